@@ -7,7 +7,7 @@
 
 namespace warplab::lower {
 
-using Syntax = ptx::Operand::Kind;
+using Written = ptx::Operand::Kind;
 
 void OperandResolver::complain(std::string what) {
   if (complaint.empty()) complaint = std::move(what);
@@ -16,15 +16,15 @@ void OperandResolver::complain(std::string what) {
 void OperandResolver::resolve(const ptx::Operand& operand, std::optional<ptx::Type> type,
                               std::vector<Operand>& into) {
   const std::size_t first = into.size();
-  if (operand.kind == Syntax::Name) {
+  if (operand.kind == Written::Name) {
     resolve_name(operand, into);
-  } else if (operand.kind == Syntax::Sink) {
+  } else if (operand.kind == Written::Sink) {
     into.push_back({.kind = Operand::Kind::Sink});
-  } else if (operand.kind == Syntax::Address && !operand.items.empty()) {
+  } else if (operand.kind == Written::Address && !operand.items.empty()) {
     resolve_address(operand.items[0], into);
     for (const ptx::Operand& item : std::span(operand.items).subspan(1)) resolve(item, type, into);
     if (into.size() > first) into[first].is_address = true;
-  } else if (operand.kind == Syntax::Vector) {
+  } else if (operand.kind == Written::Vector) {
     for (const ptx::Operand& item : operand.items) resolve(item, type, into);
   } else {
     into.push_back(Operand::immediate(type ? ptx::literal_bits(operand, *type) : operand.bits));

@@ -11,7 +11,7 @@
 namespace warplab::ptx {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 
 // Far beyond any card's memory, and small enough that sizes cannot overflow.
 constexpr u64 kMaxElements = u64{1} << 40;
@@ -27,9 +27,9 @@ class Parser {
   explicit Parser(Module& module) : module_(module), lexer_(*module.text) {}
 
   Result<> run() {
-    while (!lexer_.at(Kind::End)) {
+    while (!lexer_.at(TokenKind::End)) {
       if (lexer_.accept(";")) continue;
-      if (!lexer_.at(Kind::Directive) || !top_level()) return unexpected();
+      if (!lexer_.at(TokenKind::Directive) || !top_level()) return unexpected();
     }
     return {};
   }
@@ -37,13 +37,13 @@ class Parser {
  private:
   std::unexpected<Error> unexpected() const {
     const Token& token = lexer_.peek();
-    if (token.kind == Kind::End) return failure(tr("the PTX ends too early", "PTX 意外结束"));
+    if (token.kind == TokenKind::End) return failure(tr("the PTX ends too early", "PTX 意外结束"));
     return failure(tr("PTX line {}: unexpected '{}'", "PTX 第 {} 行：不应出现“{}”", token.line,
                       token.text.substr(0, 80)));
   }
 
   bool at_directive(std::string_view name) const {
-    return lexer_.at(Kind::Directive) && lexer_.peek().text == name;
+    return lexer_.at(TokenKind::Directive) && lexer_.peek().text == name;
   }
   bool accept_directive(std::string_view name) {
     if (!at_directive(name)) return false;
@@ -51,9 +51,9 @@ class Parser {
     return true;
   }
   bool at_declaration() const {
-    return lexer_.at(Kind::Directive) && parse_space(lexer_.peek().text).has_value();
+    return lexer_.at(TokenKind::Directive) && parse_space(lexer_.peek().text).has_value();
   }
-  u32 number() { return lexer_.at(Kind::Number) ? leading_number(lexer_.next().text) : 0; }
+  u32 number() { return lexer_.at(TokenKind::Number) ? leading_number(lexer_.next().text) : 0; }
 
   Linkage linkage() {
     if (accept_directive("visible")) return Linkage::Visible;
@@ -86,7 +86,7 @@ class Parser {
   // clang may give a folder and then a name.
   void file() {
     std::string& path = module_.files[number()];
-    while (lexer_.at(Kind::String)) {
+    while (lexer_.at(TokenKind::String)) {
       const std::string part = unescape(lexer_.next().text);
       path = path.empty() || part.starts_with('/') ? part : path + "/" + part;
     }
@@ -102,14 +102,14 @@ class Parser {
     do {
       open += static_cast<int>(lexer_.at("(")) - static_cast<int>(lexer_.at(")"));
       managed |= lexer_.next().text == "managed";
-    } while (open > 0 && !lexer_.at(Kind::End));
+    } while (open > 0 && !lexer_.at(TokenKind::End));
     return managed;
   }
 
   void qualifiers(Variable& variable) {
     variable.space = parse_space(lexer_.next().text).value_or(Space::Register);
     bool describes_pointee = false;
-    while (lexer_.at(Kind::Directive)) {
+    while (lexer_.at(TokenKind::Directive)) {
       const std::string_view word = lexer_.next().text;
       if (const auto type = parse_type(word)) {
         variable.type = *type;
@@ -127,7 +127,7 @@ class Parser {
   }
 
   bool declarator(Variable& variable) {
-    if (!lexer_.at(Kind::Word)) return false;
+    if (!lexer_.at(TokenKind::Word)) return false;
     variable.name = lexer_.next().text;
     if (lexer_.accept("<")) {
       variable.name_range = number();
@@ -170,17 +170,17 @@ class Parser {
     parsed.linkage = declared;
     parsed.is_kernel = lexer_.next().text == "entry";
     if (accept_directive("attribute")) attribute_says_managed();
-    if (!parameter_list(parsed.results) || !lexer_.at(Kind::Word)) return false;
+    if (!parameter_list(parsed.results) || !lexer_.at(TokenKind::Word)) return false;
     parsed.name = lexer_.next().text;
     if (!parameter_list(parsed.parameters)) return false;
-    while (lexer_.at(Kind::Directive)) {
+    while (lexer_.at(TokenKind::Directive)) {
       const std::string_view name = lexer_.next().text;
       if (name == "pragma") {
         lexer_.skip_past(';');
         continue;
       }
       std::vector<u32>& values = parsed.directives[name];
-      while (lexer_.at(Kind::Number)) {
+      while (lexer_.at(TokenKind::Number)) {
         values.push_back(number());
         lexer_.accept(",");
       }
@@ -212,11 +212,12 @@ class Parser {
     if (at_declaration()) {
       return declarations({.linkage = declared, .scope = scope_}, function.variables);
     }
-    if (lexer_.at(Kind::Directive)) {
+    if (lexer_.at(TokenKind::Directive)) {
       const Token directive = lexer_.next();
       if (directive.text == "loc") location(function);
       // Inline assembly may go on after a directive on the same line.
-      while (lexer_.peek().line == directive.line && !lexer_.at(";") && !lexer_.at(Kind::End)) {
+      while (lexer_.peek().line == directive.line && !lexer_.at(";") &&
+             !lexer_.at(TokenKind::End)) {
         lexer_.next();
       }
       return true;
@@ -226,7 +227,7 @@ class Parser {
       guard = parse_expression(lexer_);
       if (!guard) return false;
     }
-    if (!lexer_.at(Kind::Word)) return false;
+    if (!lexer_.at(TokenKind::Word)) return false;
     const std::string_view word = lexer_.next().text;
     if (lexer_.accept(":")) {
       label(function, word);
@@ -276,7 +277,7 @@ class Parser {
                                                        .guard = std::move(guard),
                                                        .scope = scope_,
                                                        .location = location_});
-    while (lexer_.at(Kind::Directive)) (parsed.mnemonic += '.') += lexer_.next().text;
+    while (lexer_.at(TokenKind::Directive)) (parsed.mnemonic += '.') += lexer_.next().text;
     if (lexer_.accept(";")) return;
     const bool in_call = word.starts_with("call");
     do {

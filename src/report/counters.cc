@@ -7,7 +7,7 @@ namespace {
 
 using enum Counter;
 
-constexpr auto kNames = std::to_array<std::string_view>({
+constexpr auto kMetricNames = std::to_array<std::string_view>({
     "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
     "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
     "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
@@ -50,11 +50,11 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "dram__bytes_read.sum",
     "dram__bytes_write.sum",
 });
-static_assert(kNames.size() == kCounters);
+static_assert(kMetricNames.size() == kCounters);
 
 }  // namespace
 
-std::string_view metric_name(Counter counter) { return kNames[static_cast<u8>(counter)]; }
+std::string_view metric_name(Counter counter) { return kMetricNames[static_cast<u8>(counter)]; }
 
 void Counters::add(const Counters& other) {
   for (std::size_t index = 0; index < kCounters; ++index) values_[index] += other.values_[index];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/printable.h"
 #include "support/language.h"
 
 namespace warplab::report {
@@ -12,13 +13,6 @@ enum class Paint : u8 { Bold = 39, Red = 31, Green = 32, Magenta = 35, Cyan = 36
 std::string painted(std::string_view text, Paint paint, const TextStyle& style) {
   if (!style.colour) return std::string(text);
   return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(paint), text);
-}
-
-// Source text and file names must not be able to steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 127; }, ' ');
-  return text;
 }
 
 std::string place_of(const SourceLine& where, const TextStyle& style) {
@@ -37,7 +31,7 @@ std::string excerpt(const SourceLine& where, u32 context, const TextStyle& style
     const std::string& code = lines[line - 1];
     const bool marked = line == where.line;
     const std::string row = fmt::format("{} {:>4} |{}{}", marked && context != 0 ? '>' : ' ', line,
-                                        code.empty() ? "" : " ", printable(code));
+                                        code.empty() ? "" : " ", printable(code, Tabs::Keep));
     text += (marked && context != 0 ? painted(row, Paint::Bold, style) : row) + "\n";
   }
   return text;

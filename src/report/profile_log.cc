@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "report/profile_json.h"
+#include "report/settings.h"
 #include "support/language.h"
 
 namespace warplab::report {
@@ -20,11 +21,6 @@ namespace {
 constexpr const char* kKernelVariable = "WARPLAB_PROFILE_KERNEL";
 constexpr const char* kSampleVariable = "WARPLAB_PROFILE_SAMPLE";
 constexpr const char* kLogVariable = "WARPLAB_PROFILE_LOG";
-
-const char* variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 // Opened each time, since the program may fork or close every descriptor. One write keeps the lines
 // of different processes apart.
@@ -46,9 +42,10 @@ void ProfileSettings::export_to_environment() const {
 }
 
 ProfileSettings ProfileSettings::from_environment() {
-  return {.kernel = variable(kKernelVariable),
-          .sample_blocks = static_cast<u32>(std::strtoul(variable(kSampleVariable), nullptr, 10)),
-          .log = variable(kLogVariable)};
+  return {.kernel = environment_variable(kKernelVariable),
+          .sample_blocks =
+              static_cast<u32>(std::strtoul(environment_variable(kSampleVariable), nullptr, 10)),
+          .log = environment_variable(kLogVariable)};
 }
 
 bool append_to_log(const std::string& log, const LaunchProfile& launch) {

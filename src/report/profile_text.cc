@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/printable.h"
 #include "report/quantities.h"
 #include "report/verdict.h"
 #include "support/language.h"
@@ -16,12 +17,6 @@ constexpr std::size_t kMostLines = 5;
 constexpr std::size_t kLongestSource = 64;
 constexpr std::size_t kLongestName = 72;
 constexpr int kBarCells = 24;
-
-// Users' text, without anything that a terminal would act on.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
 
 std::string shortened(std::string text, std::size_t bytes) {
   if (text.size() <= bytes) return text;

@@ -6,10 +6,7 @@
 namespace warplab::report {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
+std::string_view variable(const char* name) { return environment_variable(name); }
 
 template <class Number>
 void read_number(const char* name, Number& into) {
@@ -18,6 +15,11 @@ void read_number(const char* name, Number& into) {
 }
 
 }  // namespace
+
+const char* environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 std::string_view name_of(Command command) {
   switch (command) {

@@ -41,4 +41,7 @@ struct Settings {
 // From LC_ALL, LC_MESSAGES and LANG, in that order.
 Language language_of_locale();
 
+// Empty if it is not set.
+const char* environment_variable(const char* name);
+
 }  // namespace warplab::report

@@ -44,7 +44,7 @@ Action set_text(std::string CompilerFlags::* field) {
   };
 }
 
-Action add_each(Strings CompilerFlags::* field, const char* separators = ",") {
+Action add_split(Strings CompilerFlags::* field, const char* separators = ",") {
   return [=](CompilerFlags& flags, const std::string& value) {
     append(flags.*field, split(value, separators));
     return true;
@@ -137,10 +137,10 @@ const std::vector<Flag>& known_flags() {
       {"fmad", "fmad", kValue, set_truth(&F::fused_multiply_add)},
 
       {"compiler-bindir", "ccbin", kValue, set_text(&F::host_compiler)},
-      {"compiler-options", "Xcompiler", kValue, add_each(&F::host_options, ", \"")},
-      {"linker-options", "Xlinker", kValue, add_each(&F::linker_options, ", \"")},
+      {"compiler-options", "Xcompiler", kValue, add_split(&F::host_options, ", \"")},
+      {"linker-options", "Xlinker", kValue, add_split(&F::linker_options, ", \"")},
       {"library-path", "L", kValue, add_paths(&F::library_folders)},
-      {"library", "l", kValue, add_each(&F::libraries)},
+      {"library", "l", kValue, add_split(&F::libraries)},
 
       {"output-file", "o", kValue, set_text(&F::output)},
       {"compile", "c", kSwitch, set_phase("c")},

@@ -28,7 +28,7 @@ u32 result_of(const std::string& body) {
   return device.output<u32>(1)[0];
 }
 
-Fault fault_of(const std::string& body) {
+Fault fault_on_tile(const std::string& body) {
   TestDevice device;
   device.set_input(std::vector<u8>(512));
   return device.run(kernel_with(body, kTile)).value_or(Fault{.what = "no fault"});
@@ -105,24 +105,24 @@ TEST(Instructions, ApproximationsAreExactWhereProgramsRelyOnIt) {
 }
 
 TEST(Instructions, BadAddressesOfCopiesAndMatricesFault) {
-  EXPECT_EQ(fault_of("cp.async.ca.shared.global [tile], [%in+512], 4;").kind,
+  EXPECT_EQ(fault_on_tile("cp.async.ca.shared.global [tile], [%in+512], 4;").kind,
             FaultKind::IllegalAddress);
-  EXPECT_EQ(fault_of("cp.async.ca.shared.global [tile], [%in+512], 4, 0;").what, "no fault");
-  EXPECT_EQ(fault_of("cp.async.cg.shared.global [tile+8], [%in], 16;").kind,
+  EXPECT_EQ(fault_on_tile("cp.async.ca.shared.global [tile], [%in+512], 4, 0;").what, "no fault");
+  EXPECT_EQ(fault_on_tile("cp.async.cg.shared.global [tile+8], [%in], 16;").kind,
             FaultKind::MisalignedAddress);
-  EXPECT_EQ(fault_of("cp.async.bulk.global.shared::cta.bulk_group [%in], [tile], 528;").kind,
+  EXPECT_EQ(fault_on_tile("cp.async.bulk.global.shared::cta.bulk_group [%in], [tile], 528;").kind,
             FaultKind::IllegalAddress);
-  EXPECT_THAT(fault_of("cp.async.bulk.global.shared::cta.bulk_group [%in], [tile], %t;").what,
+  EXPECT_THAT(fault_on_tile("cp.async.bulk.global.shared::cta.bulk_group [%in], [tile], %t;").what,
               HasSubstr("not a multiple of 16"));
-  EXPECT_EQ(fault_of("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%r0}, [tile+4];").kind,
+  EXPECT_EQ(fault_on_tile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%r0}, [tile+4];").kind,
             FaultKind::MisalignedAddress);
   const std::string load = "wmma.load.c.sync.aligned.row.m16n16k16.f16 {%r0,%r1,%r2,%r3}, [%in]";
-  EXPECT_EQ(fault_of(load + ";").what, "no fault");
-  EXPECT_EQ(fault_of(load + ", 24;").kind, FaultKind::IllegalAddress);
+  EXPECT_EQ(fault_on_tile(load + ";").what, "no fault");
+  EXPECT_EQ(fault_on_tile(load + ", 24;").kind, FaultKind::IllegalAddress);
 }
 
 TEST(Instructions, AnMbarrierThatNeverCompletesIsAHang) {
-  EXPECT_EQ(fault_of(R"(
+  EXPECT_EQ(fault_on_tile(R"(
     mbarrier.init.shared.b64 [gate], 33; mbarrier.arrive.shared.b64 %d0, [gate];
     WAIT: mbarrier.try_wait.shared.b64 %p0, [gate], %d0; @!%p0 bra WAIT;)")
                 .kind,
@@ -132,7 +132,7 @@ TEST(Instructions, AnMbarrierThatNeverCompletesIsAHang) {
 TEST(Instructions, WhatIsMissingFailsByName) {
   for (const std::string name :
        {"wgmma.fence.sync.aligned", "cp.async.bulk.prefetch.tensor.1d.L2.global"}) {
-    const Fault fault = fault_of(name + ";");
+    const Fault fault = fault_on_tile(name + ";");
     EXPECT_EQ(fault.kind, FaultKind::Unsupported);
     EXPECT_THAT(fault.what, HasSubstr(name));
   }

@@ -13,8 +13,6 @@
 namespace warplab::runtime::api {
 namespace {
 
-constexpr size_t kCubeFaces = 6;
-
 bool within(cudaExtent extent, int width, int height, int depth) {
   return std::cmp_less_equal(extent.width, width) && std::cmp_less_equal(extent.height, height) &&
          std::cmp_less_equal(extent.depth, depth);

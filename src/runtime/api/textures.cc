@@ -14,8 +14,6 @@ namespace {
 using exec::Texture;
 using Kind = exec::TexelFormat::Kind;
 
-constexpr u32 kCubeFaces = 6;
-
 cudaError_t bind_arrays(Texture& texture, std::span<const std::shared_ptr<Array>> arrays) {
   const Array& first = *arrays.front();
   const bool layered = (first.flags & cudaArrayLayered) != 0;

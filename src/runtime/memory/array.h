@@ -12,6 +12,8 @@
 
 namespace warplab::runtime {
 
+inline constexpr u32 kCubeFaces = 6;
+
 // Nothing if the format is not valid.
 std::optional<exec::TexelFormat> texel_format(const cudaChannelFormatDesc& format);
 
