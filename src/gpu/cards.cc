@@ -1,10 +1,13 @@
 // The cards. To add one, define it here and list it in kCards.
 //
-// Limits, features and throughputs are those that NVIDIA publishes for the compute capability, and
-// the occupancy test holds the limits to the toolkit's calculator. Multiprocessor counts, clocks
-// and memory are the product's specification. Unless a card says `measured`, its reported memory
-// size, latencies and sustained bandwidths are round estimates that have not been checked on that
-// card. L2 bandwidth is an estimate on every card.
+// Limits and features are those of the CUDA Programming Guide's appendix on compute capabilities,
+// and the occupancy test holds the limits to the toolkit's calculator. Throughputs are from the
+// Best Practices Guide's table of native arithmetic instructions, with `mad.lo.s32` for int32.
+// Multiprocessor counts, clocks, bus widths and L2 sizes are what device queries print; boards with
+// a factory overclock print a higher clock. The reported memory size and the number of copy engines
+// vary with the driver. Unless a card says `measured`, its latencies, sustained bandwidths and
+// persisting L2 are estimates that have not been checked on that card. L2 bandwidth is an estimate
+// on every card.
 
 #include "gpu/catalogue.h"
 
@@ -49,7 +52,8 @@ constexpr Gpu kV100{
     .link = {.name = "PCIe 3.0 x16", .pinned_bytes_per_second = 12e9,
              .pageable_bytes_per_second = 5e9, .copy_engines = 6},
     .measured = false,
-    .source = "NVIDIA's specifications of the Tesla V100 SXM2 and of compute capability 7.0"};
+    .source = "Public device queries of the Tesla V100 SXM2; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 7.0"};
 
 constexpr Gpu kT4{
     .name = "t4", .product = "Tesla T4", .architecture = "Turing",
@@ -66,7 +70,8 @@ constexpr Gpu kT4{
     .link = {.name = "PCIe 3.0 x16", .pinned_bytes_per_second = 12e9,
              .pageable_bytes_per_second = 5e9, .copy_engines = 3},
     .measured = false,
-    .source = "NVIDIA's specifications of the Tesla T4 and of compute capability 7.5"};
+    .source = "Public device queries of the Tesla T4; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 7.5"};
 
 constexpr Gpu kA100{
     .name = "a100", .product = "NVIDIA A100-SXM4-40GB", .architecture = "Ampere",
@@ -84,7 +89,8 @@ constexpr Gpu kA100{
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 3},
     .measured = false,
-    .source = "NVIDIA's specifications of the A100 SXM4 40GB and of compute capability 8.0"};
+    .source = "Public device queries of the A100 SXM4 40GB; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 8.0"};
 
 constexpr Gpu kRtx3090{
     .name = "rtx3090", .product = "NVIDIA GeForce RTX 3090", .architecture = "Ampere",
@@ -102,7 +108,8 @@ constexpr Gpu kRtx3090{
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
     .measured = false,
-    .source = "NVIDIA's specifications of the GeForce RTX 3090 and of compute capability 8.6"};
+    .source = "Public device queries of the GeForce RTX 3090; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 8.6"};
 
 constexpr Gpu kRtx4090{
     .name = "rtx4090", .product = "NVIDIA GeForce RTX 4090", .architecture = "Ada Lovelace",
@@ -120,7 +127,8 @@ constexpr Gpu kRtx4090{
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
     .measured = false,
-    .source = "NVIDIA's specifications of the GeForce RTX 4090 and of compute capability 8.9"};
+    .source = "Public device queries of the GeForce RTX 4090; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 8.9"};
 
 constexpr Gpu kH100{
     .name = "h100", .product = "NVIDIA H100 80GB HBM3", .architecture = "Hopper",
@@ -147,17 +155,18 @@ constexpr Gpu kB200{
     .sm = {.max_warps = 64, .max_blocks = 32, .barriers = 64, .carveouts_kib = kHopperCarveouts,
            .l1_and_shared_kib = 256, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
     .features = features_of(100, 16),
-    .throughput = {.fp16 = 256, .fp32 = 128, .fp64 = 64, .int32 = 64, .special = 16,
+    .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 64, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 4096},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 36, .l2 = 300, .dram = 800},
     .memory = {.bytes = u64{182'632} * kMiB, .clock_khz = 3'996'000, .bus_bits = 7680, .ecc = true,
-               .sustained_bytes_per_second = 6700e9, .l2_bytes = 126 * kMiB,
+               .sustained_bytes_per_second = 6700e9, .l2_bytes = 253 * kMiB / 2,
                .persisting_l2_bytes = 79 * kMiB, .access_policy_window_bytes = 128 * kMiB,
                .l2_bytes_per_cycle = 6000},
     .link = {.name = "PCIe 5.0 x16", .pinned_bytes_per_second = 45e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 4},
     .measured = false,
-    .source = "NVIDIA's specifications of the HGX B200 and of compute capability 10.0"};
+    .source = "Public device queries of the B200; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 10.0"};
 
 constexpr Gpu kRtx5090{
     .name = "rtx5090", .product = "NVIDIA GeForce RTX 5090", .architecture = "Blackwell",
@@ -165,7 +174,7 @@ constexpr Gpu kRtx5090{
     .sm = {.max_warps = 48, .max_blocks = 24, .barriers = 24, .carveouts_kib = kGeForceCarveouts,
            .l1_and_shared_kib = 128, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
     .features = features_of(120, 8),
-    .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 2, .int32 = 128, .special = 16,
+    .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 2, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 256},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 36, .l2 = 350, .dram = 800},
     .memory = {.bytes = u64{32'110} * kMiB, .clock_khz = 14'001'000, .bus_bits = 512, .ecc = false,
@@ -175,7 +184,8 @@ constexpr Gpu kRtx5090{
     .link = {.name = "PCIe 5.0 x16", .pinned_bytes_per_second = 45e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
     .measured = false,
-    .source = "NVIDIA's specifications of the GeForce RTX 5090 and of compute capability 12.0"};
+    .source = "Public device queries of the GeForce RTX 5090; NVIDIA's CUDA Programming Guide "
+              "and Best Practices Guide for compute capability 12.0"};
 // clang-format on
 
 constexpr Gpu kCards[] = {kV100, kT4, kA100, kRtx3090, kRtx4090, kH100, kB200, kRtx5090};
