@@ -45,10 +45,10 @@ inline const cudaDeviceProp& gpu() {
 // A simulator is far slower than a card, so it gets smaller default sizes.
 inline bool gpu_is_simulated() { return std::strstr(gpu().name, "simulated") != nullptr; }
 
-// Every report starts with this, so that no one takes a CPU's times for a GPU's.
+// Every report starts with this, so that no one takes simulated times for a GPU's.
 inline void print_gpu_name() {
   std::printf("%s%s\n", gpu().name,
-              gpu_is_simulated() ? ": times are this CPU's, and say nothing about a GPU" : "");
+              gpu_is_simulated() ? ": no time below was measured on a GPU" : "");
 }
 
 // How many blocks of a kernel fit on one SM at once.
