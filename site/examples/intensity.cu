@@ -1,4 +1,6 @@
 // The same eight bytes for each element, with a little arithmetic and with a lot.
+#include <cmath>
+
 #include "../../cuda/common/resources.cuh"
 
 // #region kernel
@@ -21,5 +23,5 @@ int main() {
   CUDA_CHECK(cudaGetLastError());
   iterate<256><<<ceil_div(n, 256), 256>>>(in.data(), out.data(), n);
   CUDA_CHECK(cudaGetLastError());
-  return verdict(out.download().back() == 2, "the values settle at 2");
+  return verdict(std::abs(out.download().back() - 2) < 0.01f, "the values settle near 2");
 }
