@@ -121,17 +121,12 @@ class Clang final : public Compiler {
     }
 
     const Path ptx = unit.by_product(".ptx");
-    Strings device = device_options(recipe.flags);
-    append(device, source_options(unit, recipe));
-    append(device, cuda_options(unit, recipe));
-    append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", ptx, unit.source});
-
     append(host, cuda_options(unit, recipe));
     append(host, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx,
                   unit.source});
     // clang embeds the file as it is, and the runtime finds the end of the text by a NUL.
     const Invocation add_nul{.arguments = {"truncate", "--size=+1", ptx}};
-    Steps steps{run_clang(device, recipe), add_nul, run_clang(host, recipe)};
+    Steps steps{device_pass(unit, recipe, ptx), add_nul, run_clang(host, recipe)};
 
     // Code for a newer target than clang knows must still fail on a card that is too old for it.
     const Target& target = recipe.target;
@@ -141,6 +136,10 @@ class Clang final : public Compiler {
       steps.insert(steps.begin() + 1, {.arguments = {"sed", "-i", edit, ptx}});
     }
     return steps;
+  }
+
+  Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const override {
+    return device_pass(unit, recipe, unit.object);
   }
 
   // With nvcc, it is ptxas that notices a function or variable from another file.
@@ -169,6 +168,14 @@ class Clang final : public Compiler {
   }
 
  private:
+  Invocation device_pass(const Unit& unit, const Recipe& recipe, const Path& ptx) const {
+    Strings device = device_options(recipe.flags);
+    append(device, source_options(unit, recipe));
+    append(device, cuda_options(unit, recipe));
+    append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", ptx, unit.source});
+    return run_clang(device, recipe);
+  }
+
   Invocation run_clang(Strings arguments, const Recipe& recipe) const {
     arguments.emplace_back("-Qunused-arguments");
     return command(std::move(arguments), recipe);

@@ -57,6 +57,8 @@ class Compiler {
   const CompilerFacts& facts() const { return facts_; }
 
   virtual Steps compile(const Unit& unit, const Recipe& recipe) const = 0;
+  // The device's side alone, as a file for cudaLibraryLoadFromFile whose PTX is not compressed.
+  virtual Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const = 0;
   // What is wrong with a compiled unit although the compiler did not say so; usually nothing.
   virtual std::string review(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
   // `inputs` are objects and libraries.

@@ -68,6 +68,13 @@ class Nvcc final : public Compiler {
     return {command(arguments, recipe)};
   }
 
+  Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const override {
+    Invocation invocation = compile(unit, recipe).front();
+    *std::ranges::find(invocation.arguments, "-c") = "-fatbin";
+    invocation.arguments.emplace_back("--no-compress");
+    return invocation;
+  }
+
   Steps link(const Strings& inputs, const Path& output, const Recipe& recipe) const override {
     Strings arguments = common_options(recipe);
     if (!recipe.flags.phase.empty()) arguments.push_back('-' + recipe.flags.phase);
