@@ -166,8 +166,10 @@ class RaceCheck {
 
   void accuse(unsigned thread, u64 offset, Actor other) {
     // Libraries such as CUB know what the hardware allows, and their users could not change them.
+    // Their kernels are in namespaces; a user's kernel that races through std::swap is not one.
     const bool within_library = other.operation == state_.launch && site_.in_library() &&
-                                device_.sites[other.site].in_library();
+                                device_.sites[other.site].in_library() &&
+                                state_.launch->name.contains("::");
     if (within_library) return;
     const ArrayPtr& array = access_.region.array;
     if (Suspect* suspect = state_.suspect(Cause::Race, access_.site, thread, array, other.site)) {
