@@ -83,7 +83,9 @@ class Tallier {
     line.demand.pipes.add(cost.pipes, warps);
     if (cost.divides_integers) line.division_instructions += warps * cost.instructions;
     if (cost.memory_instructions == 0) {
-      if (is_block_barrier(instruction)) line.barrier_cycles += warps * cost.latency;
+      if (!is_block_barrier(instruction)) return;
+      line.counters[BarrierArrivals] += warps;
+      line.barrier_cycles += warps * cost.latency;
     } else if (instruction.space() == Space::Shared) {
       if (instruction.opcode() == "ld") line.counters[SharedLoads] += warps;
       if (instruction.opcode() == "st") line.counters[SharedStores] += warps;

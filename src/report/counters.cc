@@ -36,6 +36,7 @@ constexpr auto kMetricNames = std::to_array<std::string_view>({
     "smsp__sass_thread_inst_executed_op_dfma_pred_on.sum",
     "warplab__half_operations.sum",
     "warplab__tensor_operations.sum",
+    "warplab__barrier_arrivals.sum",
     "smsp__inst_executed_op_shared_ld.sum",
     "smsp__inst_executed_op_shared_st.sum",
     "smsp__inst_executed_op_shared_atom.sum",

@@ -37,6 +37,8 @@ enum class Counter : u8 {
   DoubleFmas,
   HalfOperations,
   TensorOperations,
+  // Of a warp at a barrier of its block.
+  BarrierArrivals,
   // From here on they are modelled: they rest on a guess at the machine code, or on the caches.
   SharedLoads,
   SharedStores,
