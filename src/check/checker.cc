@@ -119,7 +119,8 @@ bool Checker::ended(LaunchChecker& launch, const std::optional<exec::Fault>& fau
   const bool bad_address = fault->kind == exec::FaultKind::IllegalAddress ||
                            fault->kind == exec::FaultKind::MisalignedAddress;
   if ((bad_address && strayed) || any_has(suspects, Cause::InvalidFree) ||
-      fault->kind == exec::FaultKind::Unsupported || fault->kind == exec::FaultKind::Cancelled) {
+      fault->kind == exec::FaultKind::Unsupported || fault->kind == exec::FaultKind::Cancelled ||
+      fault->kind == exec::FaultKind::InstructionLimit) {
     return true;
   }
   if (bad_address) {

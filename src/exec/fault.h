@@ -20,6 +20,8 @@ enum class FaultKind : u8 {
   // Not the program's fault: warplab lacks the instruction or call.
   Unsupported,
   Cancelled,
+  // LaunchConfig::instructions_left ran out.
+  InstructionLimit,
 };
 
 // Why a launch ended early.

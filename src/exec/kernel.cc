@@ -12,7 +12,16 @@ namespace {
 
 constexpr std::size_t kMaxKeptWorkspaces = 256;
 
+bool can_afford(const lower::BasicBlock& block, const Context& context) {
+  const auto cost =
+      static_cast<i64>(block.instructions.size() * std::popcount(context.threads().warp_mask()));
+  return context.config.instructions_left->fetch_sub(cost, std::memory_order_relaxed) >= cost;
+}
+
 const Op* announce_basic_block(const Op* op, Context& context) {
+  if (context.config.instructions_left != nullptr && !can_afford(*op->starts, context)) {
+    return context.fail(op, FaultKind::InstructionLimit, {}, context.threads().first());
+  }
   if (context.observer != nullptr) context.observer->on_basic_block(context, *op->starts);
   return op + 1;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -45,6 +46,8 @@ struct LaunchConfig {
   u64 grid_id = 1;
   // %envreg0 to %envreg31. A cooperative launch puts its workspace's address in 1 (high) and 2.
   std::array<u32, 32> environment_registers{};
+  // If set, the warp instructions that may still run. Needs Instrumentation::basic_blocks.
+  std::atomic<i64>* instructions_left = nullptr;
 };
 
 // One run of a kernel over a grid. The caller has checked the configuration against the card.

@@ -46,6 +46,7 @@ std::map<std::string, std::string> Settings::to_environment() const {
       {"WARPLAB_COMMAND", std::string(name_of(command))},
       {"WARPLAB_GPU", gpu},
       {"WARPLAB_JOBS", std::to_string(jobs)},
+      {"WARPLAB_MAX_INSTRUCTIONS", std::to_string(max_instructions)},
       {"WARPLAB_LANG", language == Language::Chinese ? "zh" : "en"},
       {"WARPLAB_SUPPRESSIONS", suppressions},
       {"WARPLAB_THREAD", focus.thread ? focus.thread->text() : ""},
@@ -65,6 +66,7 @@ Settings Settings::from_environment() {
   }
   if (const std::string_view card = variable("WARPLAB_GPU"); !card.empty()) settings.gpu = card;
   read_number("WARPLAB_JOBS", settings.jobs);
+  read_number("WARPLAB_MAX_INSTRUCTIONS", settings.max_instructions);
 
   settings.language = language_of_locale();
   if (variable("WARPLAB_LANG") == "zh") settings.language = Language::Chinese;

@@ -21,6 +21,8 @@ struct Settings {
   std::string gpu = "h100";
   // Worker threads; 0 means one for each core.
   unsigned jobs = 0;
+  // Warp instructions that all the kernels together may run; 0 means no limit.
+  u32 max_instructions = 0;
   Language language = Language::English;
   // The text of check's suppression files.
   std::string suppressions;

@@ -65,6 +65,19 @@ TEST_F(Session, TimeoutExits124) {
   EXPECT_THAT(ran, testing::FieldsAre(124, "", HasSubstr("--timeout of 0.2 s")));
 }
 
+TEST_F(Session, TheInstructionLimitStopsAnEndlessLoopOnItsLine) {
+  write("a.cu", R"(__device__ volatile int counter;
+__global__ void spin(bool forever) { do counter = counter + 1; while (forever); }
+int main(int count, char**) { spin<<<1, 1>>>(count > 1); return cudaDeviceSynchronize(); }
+)");
+  for (const std::string command : {"run", "check", "profile"}) {
+    const std::string limited = "warplab " + command + " a.cu --max-instructions 1000";
+    EXPECT_EQ(shell(limited).status, 0);
+    EXPECT_THAT(shell(limited + " -- forever"),
+                testing::FieldsAre(124, "", HasSubstr("a.cu:2: error: kernel spin was stopped")));
+  }
+}
+
 TEST_F(Session, ATerminalShowsProgressUntilCtrlC) {
   write("a.cu", kEndless);
   const Ran ran =

@@ -15,6 +15,8 @@ namespace {
 
 using exec::FaultKind;
 
+constexpr int kStoppedStatus = 124;
+
 // The program may round differently or flush denormals (-ffast-math), and threads inherit that.
 class DefaultFloatingPoint {
  public:
@@ -60,6 +62,14 @@ void report_fault(const exec::Fault& fault, const std::string& kernel) {
                           "核函数 {} 需要{}，但 warplab 尚不支持", kernel, fault.what),
                        where);
   }
+  if (fault.kind == FaultKind::InstructionLimit) {
+    say(report::Severity::Error,
+        tr("kernel {} was stopped here, at the limit of {} warp instructions",
+           "核函数 {} 在这里被终止：已达到 {} 条线程束指令的上限", kernel,
+           device.settings.max_instructions),
+        where);
+    end_program(kStoppedStatus);
+  }
   const bool hangs = fault.kind == FaultKind::Hang;
   if (hangs) {
     device.output.flush();
@@ -80,8 +90,8 @@ void report_fault(const exec::Fault& fault, const std::string& kernel) {
 
 std::shared_ptr<exec::Kernel> prepare(const Task& task, const KernelLaunch& launch) {
   Tool* tool = context().tool.get();
-  const auto instrumentation =
-      tool != nullptr ? tool->instrumentation(task) : lower::Instrumentation{};
+  auto instrumentation = tool != nullptr ? tool->instrumentation(task) : lower::Instrumentation{};
+  instrumentation.basic_blocks |= context().settings.max_instructions != 0;
   auto kernel = [&] {
     const Unlocked unlocked;
     const DefaultFloatingPoint floating_point;
@@ -155,6 +165,8 @@ void run_kernel(Task& task) {
   const auto kernel = prepare(task, launch);
   exec::LaunchConfig config = launch.config;
   config.grid_id = ++grids;
+  static std::atomic<i64> instructions_left = device.settings.max_instructions;
+  if (device.settings.max_instructions != 0) config.instructions_left = &instructions_left;
   const auto workspace = launch.cooperative ? make_grid_workspace(config) : nullptr;
   const auto watcher = device.tool ? device.tool->watch(task, *kernel, config) : nullptr;
 
