@@ -53,6 +53,8 @@ std::vector<Command> all_commands();
 Command run_command();
 Command check_command();
 Command occupancy_command();
+Command learn_command();
+Command grade_command();
 Command gpus_command();
 Command doctor_command();
 

@@ -1,0 +1,223 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/exercise_choice.h"
+#include "cli/learn_watch.h"
+#include "cli/options.h"
+#include "cli/output_file.h"
+#include "cli/suggestion.h"
+#include "cli/terminal.h"
+#include "support/language.h"
+#include "teach/plain_text.h"
+
+namespace warplab::cli {
+namespace {
+
+using teach::Exercise;
+using teach::Tutor;
+
+struct LearnOptions {
+  std::string folder = ".";
+  std::string set;
+  std::string file;
+  std::string json;
+  bool all = false;
+};
+
+teach::Page standard_output_page() {
+  teach::Page page;
+  if (isatty(STDOUT_FILENO) == 0) return page;
+  page.colour = toolchain::environment_variable("NO_COLOR").empty() &&
+                toolchain::environment_variable("TERM") != "dumb";
+  if (winsize size{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0) {
+    page.width = std::min<std::size_t>(page.width, size.ws_col);
+  }
+  return page;
+}
+
+void warn_learner(const std::string& warning) {
+  Terminal().show({report::Severity::Warning, warning});
+}
+
+Result<int> print_text(const Result<std::string>& text) {
+  if (!text) return std::unexpected(text.error());
+  fmt::print("{}", *text);
+  return 0;
+}
+
+std::string shell_word(const std::string& word) {
+  if (toolchain::is_plain_path(word)) return word;
+  return fmt::format("'{}{}'", word.starts_with('-') ? "./" : "",
+                     toolchain::replace_all(word, "'", "'\\''"));
+}
+
+Result<int> start_workbook(const std::string& folder, const LearnOptions& options) {
+  if (folder.empty())
+    return failure(tr("init needs a folder: `warplab learn init DIR`",
+                      "init 需要一个目录：`warplab learn init 目录`"));
+  const auto workbook = teach::Workbook::create(folder, options.set, warn_learner);
+  if (!workbook) return std::unexpected(workbook.error());
+  if (const auto progress = workbook->progress().read(); !progress)
+    return std::unexpected(progress.error());
+  const Result<unsigned> added = workbook->add_missing_files();
+  if (!added) return std::unexpected(added.error());
+  const std::size_t kept = workbook->catalogue().exercises.size() - *added;
+  return print_text(
+      tr("Exercises added to {0}: {1}{2}. To begin:\n\n  cd {3}\n  warplab learn\n",
+         "已在 {0} 中添加 {1} 个练习{2}。开始练习：\n\n  cd {3}\n  warplab learn\n", folder, *added,
+         kept == 0
+             ? ""
+             : tr("; already there and left as they are: {}", "，另有 {} 个已存在，未作改动", kept),
+         shell_word(folder)));
+}
+
+Result<int> report_attempt(const Exercise& exercise, const Result<teach::Attempt>& attempt,
+                           const LearnOptions& options) {
+  if (!attempt) return std::unexpected(attempt.error());
+  const teach::Verdict& verdict = attempt->verdict;
+  const std::string text =
+      to_text(verdict, attempt->source, standard_output_page().colour) +
+      (verdict.passed()
+           ? tr("\n{} has passed.\n", "\n{} 已通过。\n", exercise.name)
+           : tr("\n{0} has not passed yet; try `warplab learn hint {0}`.\n",
+                "\n{0} 尚未通过；可以试试 `warplab learn hint {0}`。\n", exercise.name));
+  const Result<int> printed = print_answer(text, options.json, to_json(verdict));
+  return printed && !verdict.passed() ? kFindingsStatus : printed;
+}
+
+// Needs no workspace, and stores nothing.
+Result<int> check_one_file(const std::string& name, const LearnOptions& options) {
+  const auto catalogue = load_set(options.set);
+  if (!catalogue) return std::unexpected(catalogue.error());
+  const Result<const Exercise*> exercise =
+      exercise_named(*catalogue, name.empty() ? options.file : name);
+  if (!exercise) return std::unexpected(exercise.error());
+  const auto judge = teach::Judge::create({*exercise, 1}, teach::Tests::Public);
+  if (!judge) return std::unexpected(judge.error());
+  teach::catch_interruptions();
+  return report_attempt(**exercise, teach::attempt(*judge, **exercise, options.file), options);
+}
+
+Result<int> list_exercises(const Tutor& tutor, const LearnOptions& options) {
+  const Result<teach::Progress> progress = tutor.workbook().progress().read();
+  if (!progress) return std::unexpected(progress.error());
+  return print_answer(tutor.listing(*progress) + '\n' + tutor.progress_bar(*progress), options.json,
+                      tutor.listing_json(*progress));
+}
+
+Result<int> check_every_exercise(const Tutor& tutor, const LearnOptions& options) {
+  Terminal terminal;
+  bool all_passed = true;
+  for (const Exercise& exercise : tutor.exercises()) {
+    if (!tutor.can_do(exercise)) continue;
+    terminal.show_progress(tr("checking {}", "正在检查 {}", exercise.name));
+    const Result<teach::Attempt> attempt = tutor.check(exercise);
+    if (!attempt) return std::unexpected(attempt.error());
+    all_passed &= attempt->verdict.passed();
+  }
+  terminal.clear_progress();
+  const auto rewound = tutor.workbook().progress().update(
+      [](teach::Progress& progress) { progress.current.clear(); });
+  const Result<int> listed =
+      rewound ? list_exercises(tutor, options) : std::unexpected(rewound.error());
+  return listed && !all_passed ? kFindingsStatus : listed;
+}
+
+Result<const Exercise*> exercise_meant(const Tutor& tutor, const std::string& name) {
+  if (!name.empty()) return exercise_named(tutor.workbook().catalogue(), name);
+  const Result<teach::Progress> progress = tutor.workbook().progress().read();
+  if (!progress) return std::unexpected(progress.error());
+  if (const Exercise* current = tutor.current(*progress)) return current;
+  return failure(tr("every exercise is done; name the one that you mean",
+                    "全部练习都已完成；请指明练习的名称"));
+}
+
+Result<int> act_in_workbook(const std::string& action, const std::string& name,
+                            const LearnOptions& options) {
+  auto workbook = teach::Workbook::open(options.folder, options.set, warn_learner);
+  if (!workbook) return std::unexpected(workbook.error());
+  auto judge = teach::Judge::create(workbook->catalogue().exercises, teach::Tests::Public);
+  if (!judge) return std::unexpected(judge.error());
+  teach::catch_interruptions();
+  const Tutor tutor(std::move(*workbook), std::move(*judge), standard_output_page());
+
+  if (action == "list") return list_exercises(tutor, options);
+  if (options.all) return check_every_exercise(tutor, options);
+  if (action == "watch" && name.empty()) return watch_workbook(tutor, nullptr);
+  const Result<const Exercise*> exercise = exercise_meant(tutor, name);
+  if (!exercise) return std::unexpected(exercise.error());
+  if (action == "watch") return watch_workbook(tutor, *exercise);
+  if (action == "hint") return print_text(tutor.hint(**exercise));
+  if (action == "solution") return print_text(tutor.solution(**exercise));
+  if (action == "reset") return print_text(tutor.reset(**exercise));
+  return report_attempt(**exercise, tutor.check(**exercise), options);
+}
+
+Result<> check_learn_usage(const std::string& action, const Strings& words,
+                           const LearnOptions& options) {
+  const Strings actions{"init", "watch", "check", "list", "hint", "solution", "reset"};
+  if (std::ranges::find(actions, action) == actions.end()) {
+    return failure(with_suggestion(tr("unknown action '{}'; see `warplab learn --help`",
+                                      "未知的操作“{}”；见 `warplab learn --help`", action),
+                                   action, actions));
+  }
+  const std::size_t most = action == "list" || options.all ? 1 : 2;
+  if (words.size() > most)
+    return failure(tr("unexpected '{}'; see `warplab learn --help`",
+                      "多余的参数“{}”；见 `warplab learn --help`", words[most]));
+  if (action == "reset" && words.size() == 1) {
+    return failure(tr("reset needs the exercise's name", "reset 需要指明练习的名称"));
+  }
+  if ((action != "check" && (options.all || !options.file.empty())) ||
+      (options.all && !options.file.empty())) {
+    return failure(tr("--all and --file go with `check`, one at a time",
+                      "--all 和 --file 只能用于 `check`，且不能同时使用"));
+  }
+  if (!options.json.empty() && action != "check" && action != "list") {
+    return failure(tr("--json goes with `check` and `list`", "--json 只能用于 `check` 和 `list`"));
+  }
+  return {};
+}
+
+Result<int> run_learn(const Strings& words, const LearnOptions& options) {
+  const std::string action = words.empty() ? "watch" : words[0];
+  const std::string operand = words.size() > 1 ? words[1] : "";
+  if (const Result<> sound = check_learn_usage(action, words, options); !sound)
+    return std::unexpected(sound.error());
+  if (action == "init") return start_workbook(operand, options);
+  const Result<int> status = options.file.empty() ? act_in_workbook(action, operand, options)
+                                                  : check_one_file(operand, options);
+  return teach::interruption() != 0 ? 128 + teach::interruption() : status;
+}
+
+}  // namespace
+
+Command learn_command() {
+  const auto options = std::make_shared<LearnOptions>();
+  return {
+      .name = "learn",
+      .operands = tr("[init|watch|check|list|hint|solution|reset] [DIR|EXERCISE]",
+                     "[init|watch|check|list|hint|solution|reset] [目录|练习]"),
+      .summary = tr("do exercises that are checked as you save; begin with `learn init DIR`",
+                    "做练习，保存即检查；从 `learn init 目录` 开始"),
+      .options = {text_option("--dir", "DIR",
+                              tr("the workspace (default: the one that you are in)",
+                                 "练习目录（默认为当前所在的练习目录）"),
+                              options->folder),
+                  set_option(options->set),
+                  switch_option("--all", tr("with check, every exercise", "check 时检查全部练习"),
+                                options->all),
+                  text_option("--file", "FILE",
+                              tr("with check, this file; no workspace is needed",
+                                 "check 时改为检查这个文件，无需练习目录"),
+                              options->file),
+                  json_option(options->json)},
+      .execute = [options](const Arguments& arguments) {
+        return run_learn(arguments.words, *options);
+      }};
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "teach/sandbox.h"
+#include "teach/verdict.h"
+#include "toolchain/compiler.h"
+
+namespace warplab::teach {
+
+Result<toolchain::CompilerFlags> parse_flags(const Strings& words);
+
+// What came of compiling or linking a submission.
+struct Built {
+  // Set if there is no problem.
+  Path file;
+  std::optional<Problem> problem;
+  std::string diagnostics;
+};
+
+// Compiles harnesses, which are trusted and cached, and submissions, which are neither. An error is
+// never the submission's fault.
+class Builder {
+ public:
+  // Looks for the compilers that the exercises need. This process must have no other thread yet.
+  static Result<Builder> create(std::span<const Exercise> exercises, Sandbox sandbox);
+
+  const Sandbox& sandbox() const { return sandbox_; }
+  Result<const toolchain::Compiler*> compiler_for(const Exercise& exercise) const;
+
+  // A program, or an object file if the exercise runs host code. Its name depends on its contents.
+  Result<Path> harness(const Exercise& exercise, const Path& source) const;
+  // Compiles the submission in `folder` to device code, or an object file if it has host code.
+  Result<Built> compile(const Exercise& exercise, const Path& folder) const;
+  Result<Built> link(const Exercise& exercise, const Path& object, const Path& harness) const;
+
+ private:
+  Builder(toolchain::Cache cache, Sandbox sandbox)
+      : cache_(std::move(cache)), sandbox_(std::move(sandbox)) {}
+
+  Result<Built> run_untrusted(const Exercise& exercise, const toolchain::Steps& steps,
+                              View view) const;
+
+  toolchain::Cache cache_;
+  Sandbox sandbox_;
+  // By the name that exercises give them.
+  std::map<std::string, Result<std::unique_ptr<toolchain::Compiler>>> compilers_;
+};
+
+// `activity` is "compiling" or the like, in the user's language.
+Problem problem_of(Cap cap, const Limits& limits, const std::string& activity);
+
+}  // namespace warplab::teach

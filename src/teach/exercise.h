@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/bits.h"
+#include "support/source_line.h"
+#include "toolchain/files.h"
+#include "toolchain/text.h"
+
+namespace warplab::teach {
+
+using toolchain::Path;
+using toolchain::Strings;
+
+// An exercise may be written in one language only.
+struct Text {
+  std::string english;
+  std::string chinese;
+
+  // In the user's language if there is one, else in the other.
+  const std::string& localised() const;
+};
+
+enum class Sort : u8 { Write, Fix, Tune };
+std::string_view name_of(Sort sort);
+// "find the bug", in the user's language.
+std::string describe(Sort sort);
+
+// Each part is earned only along with those before it.
+struct Points {
+  double answer = 0;
+  double safety = 0;
+  double efficiency = 1;
+
+  double total() const { return answer + safety + efficiency; }
+};
+
+// For each run of a compiler or a harness.
+struct Limits {
+  u32 instructions = 20'000'000;
+  u32 cpu_seconds = 20;
+  u32 memory_mib = 1024;
+  u32 processes = 64;
+  u32 output_kib = 1024;
+};
+
+struct Budget {
+  std::string name;
+  double limit = 0;
+};
+
+struct Exercise {
+  std::string name;
+  std::string lesson;
+  Sort sort = Sort::Write;
+  Text title;
+  Text task;
+  std::vector<Text> hints;
+
+  // If not, only the file's device code is taken, and the verdict is tamper-proof.
+  bool runs_host_code = false;
+  std::string compiler = "clang";
+  Strings flags;
+  std::string gpu = "h100";
+  std::vector<u32> seeds{1, 2};
+  Points points;
+  Limits limits;
+  std::vector<Budget> budgets;
+
+  std::string starter_fails;
+  // Other files in its folder, each with "passed" or the reason why it must fail.
+  std::map<std::string, std::string> answers;
+
+  Path folder;
+
+  // What the learner's file is called.
+  std::string file_name() const { return name + ".cu"; }
+  // 0 for a place in any other file.
+  u32 line_in_submission(const SourceLine& where) const {
+    return Path(where.file).filename() == file_name() ? where.line : 0;
+  }
+
+  Path starter() const { return folder / "starter.cu"; }
+  Path solution() const { return folder / "solution.cu"; }
+  Path harness() const { return folder / "harness.cc"; }
+  Path hidden_harness() const { return folder / "hidden.cc"; }
+};
+
+}  // namespace warplab::teach

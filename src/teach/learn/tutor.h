@@ -1,0 +1,58 @@
+#pragma once
+
+#include "teach/judge.h"
+#include "teach/learn/workbook.h"
+
+namespace warplab::teach {
+
+struct Page {
+  bool colour = false;
+  std::size_t width = 100;
+};
+
+// One check of a learner's file.
+struct Attempt {
+  Verdict verdict;
+  // As UTF-8.
+  std::string source;
+};
+
+Result<Attempt> attempt(const Judge& judge, const Exercise& exercise, const Path& file);
+
+// What `warplab learn` does, whether a subcommand or a key asks for it. Those that return text
+// return it for the terminal, and record in the progress what they did.
+class Tutor {
+ public:
+  Tutor(Workbook workbook, Judge judge, Page page)
+      : workbook_(std::move(workbook)), judge_(std::move(judge)), page_(page) {}
+
+  const Workbook& workbook() const { return workbook_; }
+  const std::vector<Exercise>& exercises() const { return workbook_.catalogue().exercises; }
+  const Page& page() const { return page_; }
+  // Whether its compiler is installed. One that is not holds nothing up.
+  bool can_do(const Exercise& exercise) const { return judge_.can_judge(exercise).has_value(); }
+
+  // The first after `after` that is still to do, going round. Null if there is no other.
+  const Exercise* next_to_do(const Progress& progress, const Exercise* after) const;
+  // The one last worked on, unless that has passed. Null when all are done.
+  const Exercise* current(const Progress& progress) const;
+
+  Result<Attempt> check(const Exercise& exercise) const;
+  // The hints so far, and one more.
+  Result<std::string> hint(const Exercise& exercise) const;
+  Result<std::string> solution(const Exercise& exercise) const;
+  Result<std::string> reset(const Exercise& exercise) const;
+
+  std::string introduction(const Exercise& exercise) const;
+  std::string hints_so_far(const Exercise& exercise, const Progress& progress) const;
+  std::string progress_bar(const Progress& progress) const;
+  std::string listing(const Progress& progress) const;
+  std::string listing_json(const Progress& progress) const;
+
+ private:
+  Workbook workbook_;
+  Judge judge_;
+  Page page_;
+};
+
+}  // namespace warplab::teach

@@ -1,0 +1,135 @@
+#include "teach/trial.h"
+
+#include "report/finding_json.h"
+#include "support/language.h"
+#include "teach/builder.h"
+#include "teach/harness_protocol.h"
+#include "teach/plain_text.h"
+#include "teach/reasons.h"
+#include "teach/verdict_json.h"
+
+namespace warplab::teach {
+namespace {
+
+constexpr std::size_t kMostFindings = 5;
+constexpr std::size_t kMostPrintedLines = 30;
+constexpr int kStoppedStatus = 124;
+constexpr int kUnsupportedStatus = 125;
+
+struct HarnessRecords {
+  std::string test;
+  std::optional<Problem> failure;
+  std::string breakage;
+  bool finished = false;
+};
+
+HarnessRecords read_records(const std::string& text) {
+  HarnessRecords records;
+  for (const std::string& line : toolchain::split(text, "\n")) {
+    Strings fields = toolchain::split(printable(line), "\t");
+    fields.resize(3);
+    if (fields[0] == protocol::kCase) records.test = fields[1];
+    if (fields[0] == protocol::kFailed) records.failure = Problem{fields[1], fields[2]};
+    if (fields[0] == protocol::kBroken) records.breakage = fields[1];
+    if (fields[0] == protocol::kFinished) records.finished = true;
+  }
+  return records;
+}
+
+Problem problem_of(const report::Finding& finding, const Exercise& exercise) {
+  Problem problem{.reason = std::string(report::name_of(finding.kind)),
+                  .message = on_one_line(finding.message),
+                  .line = exercise.line_in_submission(finding.where),
+                  .advice = on_one_line(finding.advice)};
+  if (const auto& culprit = finding.culprit) {
+    problem.related.push_back(
+        {.message = tr("in kernel {}, block {}, thread {}", "位于核函数 {}，线程块 {}，线程 {}",
+                       on_one_line(culprit->kernel), report::position_text(culprit->block),
+                       report::position_text(culprit->thread))});
+  }
+  for (const report::Related& related : finding.related) {
+    problem.related.push_back(
+        {exercise.line_in_submission(related.where), on_one_line(related.message)});
+  }
+  return problem;
+}
+
+std::vector<Problem> findings_in(const report::Json& document, const Exercise& exercise) {
+  std::vector<Problem> problems;
+  for (const report::Json& object : read_list(document, "findings")) {
+    const std::optional<report::Finding> finding = report::read_finding(object);
+    if (finding && problems.size() < kMostFindings)
+      problems.push_back(problem_of(*finding, exercise));
+  }
+  if (report::read_count(document, "suppressed") != 0) {
+    problems.push_back(
+        {std::string(reason::kForbidden),
+         tr("a finding is suppressed, which exercises do not allow", "练习中不允许忽略检查结果")});
+  }
+  return problems;
+}
+
+// What warplab itself said went wrong, which names the line where a status cannot.
+std::optional<Problem> first_error_in(const report::Json& document, const Exercise& exercise) {
+  for (const report::Json& message : read_list(document, "messages")) {
+    if (report::read_text(message, "severity") != "error") continue;
+    return Problem{std::string(reason::kCrash), on_one_line(report::read_text(message, "message")),
+                   exercise.line_in_submission(report::read_place(message).value_or(SourceLine{}))};
+  }
+  return std::nullopt;
+}
+
+std::optional<Problem> failure_of(const Ended& ended, const HarnessRecords& records,
+                                  const report::Json& document, const Exercise& exercise) {
+  if (ended.cap != Cap::None)
+    return problem_of(ended.cap, exercise.limits, tr("the program", "程序"));
+  if (records.failure && records.failure->reason != reason::kCrash) return records.failure;
+  std::optional<Problem> error = first_error_in(document, exercise);
+  if (error && ended.status == kUnsupportedStatus) error->reason = reason::kUnsupported;
+  if (error && ended.status == kStoppedStatus) {
+    error->reason = reason::kInstructionLimit;
+    error->advice = tr("look for a loop that never ends, or that every thread runs in full",
+                       "请检查是否有永不结束的循环，或者每个线程都完整执行了一遍的循环");
+  }
+  if (error) return error;
+  if (records.failure) return records.failure;
+  if (records.finished && document.is_object()) return std::nullopt;
+  return Problem{std::string(reason::kEarlyExit),
+                 tr("the program ended, with status {}, before its tests were over",
+                    "测试尚未结束，程序就以状态 {} 退出了", ended.status)};
+}
+
+}  // namespace
+
+Result<Trial> run_trial(const Exercise& exercise, const Candidate& candidate,
+                        report::Command command, const Sandbox& sandbox) {
+  const bool profiles = command == report::Command::Profile;
+  toolchain::Invocation invocation{
+      .arguments = {own_executable(), std::string(report::name_of(command)), candidate.program,
+                    "--json", "-", "--jobs", "1", "--gpu", exercise.gpu, "--lang", tr("en", "zh"),
+                    "--max-instructions", std::to_string(exercise.limits.instructions), "--",
+                    std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
+                    candidate.device_code}};
+  for (const u32 seed : exercise.seeds) invocation.arguments.push_back(std::to_string(seed));
+  Result<Ended> ended = sandbox.run(
+      invocation, {.folder = candidate.folder, .readable = {candidate.program}}, exercise.limits);
+  if (!ended) return std::unexpected(ended.error());
+
+  const HarnessRecords records = read_records(ended->records);
+  if (!records.breakage.empty()) {
+    return failure(tr("the harness of {} is faulty: {}", "{} 的测试程序有误：{}", exercise.name,
+                      records.breakage));
+  }
+  const auto document = report::Json::parse(ended->output, nullptr, /*allow_exceptions=*/false);
+  if (ended->output.empty() && ended->records.empty() && ended->cap == Cap::None &&
+      !exercise.runs_host_code) {
+    return failure(tr("the harness of {} did not start: {}", "{} 的测试程序未能启动：{}",
+                      exercise.name, on_one_line(ended->errors)));
+  }
+  Trial trial{findings_in(document, exercise), failure_of(*ended, records, document, exercise),
+              abridged(ended->printed, kMostPrintedLines), std::move(ended->output)};
+  if (trial.failure) trial.failure->test = records.test;
+  return trial;
+}
+
+}  // namespace warplab::teach
