@@ -16,6 +16,7 @@ METRICS = [
     *(f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st", "red")),
     *(f"smsp__inst_executed_op_shared_{op}.sum" for op in ("ld", "st", "atom")),
     *(f"lts__t_sectors_srcunit_tex_op_{op}.sum" for op in ("read", "write")),
+    *(f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}.sum" for op in ("ld", "st")),
     "memory_l1_wavefronts_shared",
     "smsp__inst_executed.sum",
     "dram__bytes_read.sum",
