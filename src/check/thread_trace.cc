@@ -71,7 +71,7 @@ void ThreadTrace::add(Step step) {
 }
 
 void ThreadTrace::on_access(const exec::Context& context, const exec::Access& access) {
-  if (access.space == exec::Space::Parameter) return;
+  if (access.space == exec::Space::Parameter || access.space == exec::Space::Texture) return;
   pass_lines_up_to(&access.instruction);
   add({.touch =
            Touch{access.kind, access.space, access.addresses[thread_],

@@ -26,7 +26,6 @@ class Kernel {
 
   bool uses_reserved_shared() const { return uses_reserved_shared_; }
 
-  std::span<const Op> ops() const { return ops_; }
   const Op* start_of(u32 basic_block_id) const { return &ops_[block_starts_[basic_block_id]]; }
   const Op* entry_of(const lower::Function& function) const {
     return start_of(function.blocks[0].id);

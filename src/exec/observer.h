@@ -12,7 +12,8 @@ enum class AccessKind : u8 { Read, Write, Atomic };
 struct Access {
   const lower::Instruction& instruction;
   AccessKind kind;
-  // Never Generic. Shared and local addresses are within their own space.
+  // Never Generic. Shared and local addresses are within their own space. A texture read names the
+  // global address of each thread's nearest texel.
   Space space;
   // Bytes for each thread.
   u32 size;

@@ -30,10 +30,24 @@ double largest_integer(const TexelFormat& format, unsigned bytes) {
   return static_cast<double>(low_bits(8 * bytes - (format.kind == Kind::Signed ? 1 : 0)));
 }
 
-Texel stored_bits(const Texture& texture, const Texture::Level& level, Position at, u64 slice) {
-  const TexelFormat& format = texture.format;
-  const std::byte* bytes = level.bytes + (slice + at[2]) * level.slice_pitch +
-                           at[1] * level.row_pitch + at[0] * format.bytes();
+u64 offset_of(const Texture& texture, const Texture::Level& level, Position at, u64 slice) {
+  return (slice + at[2]) * level.slice_pitch + at[1] * level.row_pitch +
+         at[0] * texture.format.bytes();
+}
+
+// Empty outside the texture.
+std::optional<u64> offset_of(const Texture& texture, const TexelPlace& place) {
+  if (place.level >= texture.levels.size() || place.layer >= std::max(texture.layers, 1U))
+    return {};
+  const Texture::Level& level = texture.levels[place.level];
+  const auto& at = place.position;
+  for (unsigned axis = 0; axis < at.size(); ++axis) {
+    if (static_cast<u32>(at[axis]) >= level.size[axis]) return {};
+  }
+  return offset_of(texture, level, {at[0], at[1], at[2]}, place.layer);
+}
+
+Texel stored_bits(const TexelFormat& format, const std::byte* bytes) {
   Texel bits{};
   for (unsigned channel = 0; channel < format.channels; ++channel, bytes += format.channel_bytes) {
     if (format.channel_bytes == 4) std::memcpy(&bits[channel], bytes, 4);
@@ -193,15 +207,19 @@ class Neighbourhood {
   }
 
   Texel bits(Position step) const {
+    const std::optional<u64> at = offset(step);
+    return at ? stored_bits(texture_.format, level_.bytes + *at) : border_bits(texture_);
+  }
+
+  // Empty for the border.
+  std::optional<u64> offset(Position step) const {
     Position at{first_[0] + step[0], first_[1] + step[1], first_[2] + step[2]};
     const u32 face =
         texture_.cubemap && texture_.seamless ? cross_seam(face_, at, level_.size[0]) : face_;
     for (unsigned axis = 0; axis < texture_.dimensions; ++axis) {
-      if (!bring_inside(at[axis], level_.size[axis], texture_.address_modes[axis]))
-        return border_bits(texture_);
+      if (!bring_inside(at[axis], level_.size[axis], texture_.address_modes[axis])) return {};
     }
-    return stored_bits(texture_, level_, at,
-                       texture_.cubemap ? layer_ * kCubeFaces + face : layer_);
+    return offset_of(texture_, level_, at, texture_.cubemap ? layer_ * kCubeFaces + face : layer_);
   }
 
   void blend(i32 weight, Values& sum) const {
@@ -246,6 +264,10 @@ class Neighbourhood {
   std::array<i32, 3> fractions_{};
 };
 
+TexelPlace in_buffer(const TexturePoint& point) {
+  return {.position = {static_cast<i32>(floor_of(point.coordinates[0]))}};
+}
+
 // In units of 1/256.
 i32 fixed_level(const Texture& texture, std::optional<float> wanted) {
   if (texture.levels.size() == 1) return 0;
@@ -259,8 +281,7 @@ i32 fixed_level(const Texture& texture, std::optional<float> wanted) {
 }  // namespace
 
 Texel sample(const Texture& texture, TexturePoint point) {
-  if (texture.buffer)
-    return fetch(texture, {static_cast<i32>(floor_of(point.coordinates[0]))}, 0, 0);
+  if (texture.buffer) return fetch(texture, in_buffer(point));
   const i32 level = fixed_level(texture, point.level);
   const Neighbourhood finer(texture, point, level / kOne, texture.linear_filter);
   const bool blendable = texture.format.kind == Kind::Float || texture.format.normalized;
@@ -287,14 +308,23 @@ Texel gather(const Texture& texture, TexturePoint point, unsigned channel) {
   return {at(0, 1), at(1, 1), at(1, 0), at(0, 0)};
 }
 
-Texel fetch(const Texture& texture, std::array<i32, 3> position, u32 layer, u32 level) {
-  if (level >= texture.levels.size() || layer >= std::max(texture.layers, 1U)) return {};
-  const Texture::Level& texels = texture.levels[level];
-  for (unsigned axis = 0; axis < position.size(); ++axis) {
-    if (static_cast<u32>(position[axis]) >= texels.size[axis]) return {};
-  }
+Texel fetch(const Texture& texture, const TexelPlace& place) {
+  const std::optional<u64> at = offset_of(texture, place);
+  if (!at) return {};
   return in_registers(texture,
-                      stored_bits(texture, texels, {position[0], position[1], position[2]}, layer));
+                      stored_bits(texture.format, texture.levels[place.level].bytes + *at));
+}
+
+std::optional<u64> texel_address(const Texture& texture, const TexelPlace& place) {
+  const std::optional<u64> at = offset_of(texture, place);
+  return at ? std::optional(texture.levels[place.level].address + *at) : std::nullopt;
+}
+
+std::optional<u64> texel_address(const Texture& texture, const TexturePoint& point) {
+  if (texture.buffer) return texel_address(texture, in_buffer(point));
+  const u32 level = fixed_level(texture, point.level) / kOne;
+  const std::optional<u64> at = Neighbourhood(texture, point, level, false).offset({});
+  return at ? std::optional(texture.levels[level].address + *at) : std::nullopt;
 }
 
 float level_for_gradients(const Texture& texture, const TexturePoint& point,

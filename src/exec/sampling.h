@@ -21,13 +21,23 @@ struct TexturePoint {
   std::optional<float> level;
 };
 
+struct TexelPlace {
+  std::array<i32, 3> position{};
+  u32 layer = 0;
+  u32 level = 0;
+};
+
 Texel sample(const Texture& texture, TexturePoint point);
 
 // One channel of the four texels that linear filtering would blend, anticlockwise from lower left.
 Texel gather(const Texture& texture, TexturePoint point, unsigned channel);
 
 // By position, unfiltered. Outside the texture it is 0.
-Texel fetch(const Texture& texture, std::array<i32, 3> position, u32 layer, u32 level);
+Texel fetch(const Texture& texture, const TexelPlace& place);
+
+// Where the nearest texel is stored. Empty if the read touches no memory.
+std::optional<u64> texel_address(const Texture& texture, const TexelPlace& place);
+std::optional<u64> texel_address(const Texture& texture, const TexturePoint& point);
 
 // The mipmap level for the change in coordinates from one pixel to the next, along x and y.
 float level_for_gradients(const Texture& texture, const TexturePoint& point,

@@ -7,7 +7,7 @@
 
 namespace warplab::ptx {
 
-enum class Space : u8 { Generic, Register, Global, Constant, Shared, Local, Parameter };
+enum class Space : u8 { Generic, Register, Global, Constant, Shared, Local, Parameter, Texture };
 
 // The types that a register or a whole operand can have. Those that exist only packed inside
 // others, such as s4 or e4m3, stay ordinary modifiers.
@@ -44,7 +44,6 @@ std::optional<Type> parse_type(std::string_view name);
 unsigned bit_width(Type type);
 inline unsigned byte_size(Type type) { return divide_up(bit_width(type), 8U); }
 
-constexpr bool is_untyped(Type type) { return type >= Type::B8 && type <= Type::B128; }
 constexpr bool is_signed(Type type) { return type >= Type::S8 && type <= Type::S64; }
 constexpr bool is_integer(Type type) { return type >= Type::B8 && type <= Type::S64; }
 constexpr bool is_floating(Type type) { return type >= Type::F16; }

@@ -15,6 +15,8 @@ using i8 = std::int8_t;
 using i16 = std::int16_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
+__extension__ using u128 = unsigned __int128;
+__extension__ using i128 = __int128;
 
 template <std::unsigned_integral T>
 constexpr T divide_up(T value, std::type_identity_t<T> divisor) {

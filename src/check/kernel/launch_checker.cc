@@ -40,7 +40,8 @@ void LaunchChecker::on_block_start(const Context& context) {
 }
 
 void LaunchChecker::on_access(const Context& context, const exec::Access& access) {
-  if (access.space == exec::Space::Parameter || access.size == 0) return;
+  if (access.space == exec::Space::Parameter || access.space == exec::Space::Texture) return;
+  if (access.size == 0) return;
   const Entered entered(state_, context);
   const SiteId site = state_.site(context, access.instruction, access.kind, access.size);
   if (access.space == exec::Space::Local) {

@@ -10,8 +10,6 @@
 namespace warplab::exec {
 namespace {
 
-__extension__ using u128 = unsigned __int128;
-
 // Carry chains. As in the hardware, subtraction adds the complement, so the flag means "no borrow".
 
 enum class Chained : u8 { Add, Subtract, LowProduct, HighProduct, SignedHighProduct };

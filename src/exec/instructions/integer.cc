@@ -5,9 +5,6 @@
 namespace warplab::exec {
 namespace {
 
-__extension__ using u128 = unsigned __int128;
-__extension__ using i128 = __int128;
-
 // Unsigned and at least as wide as int, so that arithmetic wraps.
 template <class T>
 using Wrapping = std::conditional_t<sizeof(T) == 8, u64, u32>;

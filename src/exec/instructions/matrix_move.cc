@@ -28,6 +28,9 @@ struct Transfer {
 
   // By piece and then by lane.
   std::vector<Place> places;
+  // The same for the loads or stores of the machine code, which observers are told of.
+  std::vector<Place> machine_places;
+  u32 machine_bytes = 0;
   // Not counting those that repeat others.
   std::size_t registers = 0;
   unsigned element_bits = 0;
@@ -68,20 +71,20 @@ class TransferRun {
  private:
   static constexpr std::size_t kPieces = sizeof(Lane) / sizeof(Piece);
 
+  u64 offset(Transfer::Place place) const { return place.line * stride_ + place.byte; }
   u64 offset(std::size_t piece, unsigned lane) const {
-    const Transfer::Place place = transfer_.places[piece * kWarpSize + lane];
-    return place.line * stride_ + place.byte;
+    return offset(transfer_.places[piece * kWarpSize + lane]);
   }
 
   void report(unsigned warp) const {
     ThreadSet threads;
     threads.add(warp, context_.threads().lanes(warp));
     u64* offsets = context_.template scratch_lanes<u64>(1);
-    for (std::size_t piece = 0; piece < transfer_.registers * kPieces; ++piece) {
+    for (std::size_t first = 0; first < transfer_.machine_places.size(); first += kWarpSize) {
       for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        offsets[warp * kWarpSize + lane] = offset(piece, lane);
+        offsets[warp * kWarpSize + lane] = offset(transfer_.machine_places[first + lane]);
       }
-      matrix_.report(sizeof(Piece), threads, {base_, offsets});
+      matrix_.report(transfer_.machine_bytes, threads, {base_, offsets});
     }
   }
 
@@ -153,6 +156,25 @@ unsigned elements_per_piece(const Fragment& fragment, bool by_rows) {
   return runs_along_rows == by_rows ? together : 1;
 }
 
+// ptxas moves 16-bit elements as whole registers and transposes them afterwards, and joins two
+// 32-bit elements that are neighbours.
+void plan_machine_accesses(Transfer& transfer, u32 piece_bytes) {
+  const auto& places = transfer.places;
+  const bool transposes = piece_bytes == 2;
+  const bool joins = transfer.element_bits == 32 && places.size() > kWarpSize &&
+                     places[kWarpSize].line == places[0].line &&
+                     places[kWarpSize].byte == places[0].byte + 4;
+  const unsigned together = transposes || joins ? 2 : 1;
+  transfer.machine_bytes = piece_bytes * together;
+  for (std::size_t first = 0; first < places.size(); first += std::size_t{together} * kWarpSize) {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      const Transfer::Place in_rows{static_cast<u16>(places[first].line + lane / 4),
+                                    static_cast<u16>(places[first].byte + lane % 4 * 4)};
+      transfer.machine_places.push_back(transposes ? in_rows : places[first + lane]);
+    }
+  }
+}
+
 Transfer plan_transfer(const Fragment& fragment, bool by_rows) {
   const unsigned bits = fragment.element.bits;
   Transfer transfer{.registers = fragment.registers(),
@@ -167,6 +189,7 @@ Transfer plan_transfer(const Fragment& fragment, bool by_rows) {
     transfer.places.push_back({static_cast<u16>(by_rows ? row : column),
                                static_cast<u16>((by_rows ? column : row) * bits / 8)});
   }
+  plan_machine_accesses(transfer, per_piece * bits / 8);
   return transfer;
 }
 

@@ -1,6 +1,7 @@
 // Reading texture objects, and asking about textures and surfaces.
 
 #include <algorithm>
+#include <variant>
 
 #include "exec/instructions/table.h"
 #include "exec/instructions/texture_objects.h"
@@ -36,7 +37,9 @@ std::array<T, 3> read_vector(const Op* op, const Context& context, unsigned thre
   return values;
 }
 
-Texel look_up(const Op* op, const Context& context, unsigned thread, const Texture& texture) {
+using Wanted = std::variant<TexelPlace, TexturePoint>;
+
+Wanted wanted_by(const Op* op, const Context& context, unsigned thread, const Texture& texture) {
   const auto& form = op->attached<Form>();
   const auto floats = [&](unsigned first, unsigned count) {
     return read_vector<float>(op, context, thread, first, count);
@@ -50,23 +53,54 @@ Texel look_up(const Op* op, const Context& context, unsigned thread, const Textu
     auto position = integers(form.coordinates, form.dimensions);
     std::ranges::transform(position, offset, position.begin(),
                            [](u32 a, u32 b) { return static_cast<i32>(a + b); });
-    return fetch(texture, position, layer, static_cast<u32>(integers(form.level, 1)[0]));
+    return TexelPlace{position, layer, static_cast<u32>(integers(form.level, 1)[0])};
   }
   TexturePoint point{floats(form.coordinates, form.dimensions), layer, offset};
   if (form.level != 0) point.level = floats(form.level, 1)[0];
-  if (form.gathered_channel) return gather(texture, point, *form.gathered_channel);
+
   if (form.gradients[0] != 0) {
     point.level = level_for_gradients(
         texture, point,
         {floats(form.gradients[0], form.dimensions), floats(form.gradients[1], form.dimensions)});
   }
-  return sample(texture, point);
+  return point;
+}
+
+Texel look_up(const Form& form, const Texture& texture, const Wanted& wanted) {
+  if (const auto* place = std::get_if<TexelPlace>(&wanted)) return fetch(texture, *place);
+  const auto& point = *std::get_if<TexturePoint>(&wanted);
+  return form.gathered_channel ? gather(texture, point, *form.gathered_channel)
+                               : sample(texture, point);
+}
+
+void report_texels(const Op* op, Context& context) {
+  std::array<u64, kMaxThreads> addresses;
+  ThreadSet reading;
+  u32 bytes = 0;
+  std::shared_ptr<const Texture> texture;
+  u64 known = 0;
+  context.threads().for_each([&](unsigned thread) {
+    const u64 handle = context.read(op->sources[0], thread);
+    if (handle != std::exchange(known, handle)) texture = context.environment.texture(handle);
+    if (!texture) return;
+    const auto address =
+        std::visit([&](const auto& where) { return texel_address(*texture, where); },
+                   wanted_by(op, context, thread, *texture));
+    if (!address) return;
+    addresses[thread] = *address;
+    reading.add_thread(thread);
+    bytes = texture->format.bytes();
+  });
+  context.report_access(op, Space::Texture, AccessKind::Read, bytes, reading,
+                        {.offsets = addresses.data()});
 }
 
 const Op* run_texture(const Op* op, Context& context) {
-  const Packing packing = op->attached<Form>().packing;
+  if (op->observed) report_texels(op, context);
+  const auto& form = op->attached<Form>();
+  const Packing packing = form.packing;
   return for_each_with_texture(op, context, [&](unsigned thread, const Texture& texture) {
-    Texel texel = look_up(op, context, thread, texture);
+    Texel texel = look_up(form, texture, wanted_by(op, context, thread, texture));
     if (packing != Packing::Words) {
       for (u32& channel : texel) channel = numeric::Half::narrow(std::bit_cast<float>(channel));
     }

@@ -7,8 +7,6 @@
 namespace warplab::exec {
 namespace {
 
-__extension__ using i128 = __int128;
-
 enum class Operation : u8 {
   Add,
   Subtract,

@@ -6,8 +6,6 @@
 // no rounding modes, and the host's belongs to the user's program.
 namespace warplab::exec::numeric {
 
-__extension__ using u128 = unsigned __int128;
-
 struct Format {
   // What the highest exponent stands for.
   enum class Specials : u8 { InfinityAndNan, OneNan, None };
