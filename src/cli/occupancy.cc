@@ -30,15 +30,15 @@ std::string as_text(const Question& question, const gpu::Gpu& card, const gpu::O
       tr("{}: blocks of {} threads, {} registers a thread, {} bytes of shared memory\n",
          "{}：每个线程块 {} 个线程，每线程 {} 个寄存器，共享内存 {} 字节\n", card.product,
          question.threads, question.registers, question.shared_bytes);
-  text +=
-      answer.blocks_per_sm == 0
-          ? tr("Such a block cannot run on this card. Limited by: {}\n\n",
-               "这样的线程块无法在这张显卡上运行。限制因素：{}\n\n", limited_by)
-          : tr("Occupancy {:.4g}%: each SM holds {} blocks, {} of its {} warps. Limited by: {}\n\n",
-               "占用率 {0:.4g}%：每个 SM 容纳 {1} 个线程块，即 {3} 个线程束中的 {2} "
-               "个。限制因素：{4}\n\n",
-               100 * answer.fraction, answer.blocks_per_sm, answer.warps_per_sm, card.sm.max_warps,
-               limited_by);
+  text += answer.blocks_per_sm == 0
+              ? tr("Such a block cannot run on this card. Limited by: {}\n\n",
+                   "这样的线程块无法在这张显卡上运行。限制因素：{}\n\n", limited_by)
+              : tr("Occupancy {0:.4g}%: each SM holds {1} {5}, {2} of its {3} warps. Limited by: "
+                   "{4}\n\n",
+                   "占用率 {0:.4g}%：每个 SM 容纳 {1} 个线程块，即 {3} 个线程束中的 {2} "
+                   "个。限制因素：{4}\n\n",
+                   100 * answer.fraction, answer.blocks_per_sm, answer.warps_per_sm,
+                   card.sm.max_warps, limited_by, answer.blocks_per_sm == 1 ? "block" : "blocks");
 
   std::vector<report::Row> rows{
       {tr("Resource", "资源"), tr("Blocks that it allows", "允许的线程块数")}};

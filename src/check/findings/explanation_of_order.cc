@@ -70,6 +70,14 @@ std::string Explainer::race_advice(const Suspect& suspect) const {
         "如果多个线程累加到同一位置，请用 atomicAdd 等原子操作；如果是读取相邻元素，"
         "请写入另一个数组，或者先读、再 __syncthreads()、最后写");
   }
+  if (same_block && ours.thread / kWarpSize == theirs.thread / kWarpSize) {
+    return tr(
+        "these two threads share a warp, whose lanes need not run in step: put __syncwarp() "
+        "between "
+        "the two accesses, or __syncthreads() if other warps take part too",
+        "这两个线程同属一个线程束，但其中的通道不一定同步执行：请在两次访问之间加上 "
+        "__syncwarp()；如果其他线程束也参与，则用 __syncthreads()");
+  }
   if (same_block) {
     return tr(
         "put __syncthreads() between the two accesses; in a loop, one is also needed before "
