@@ -32,7 +32,8 @@ double l2_cycles(const Gpu& card, const Demand& demand, double per_multiprocesso
   const double in_slices = (reading + writing) * kSectorBytes / card.memory.l2_bytes_per_cycle;
   const double at_port = std::max(demand.l2_read_sectors / kPortReadBytesPerCycle,
                                   demand.l2_write_sectors / kPortWriteBytesPerCycle);
-  return std::max(in_slices, at_port * kSectorBytes * per_multiprocessor);
+  return std::max(
+      {in_slices, at_port * kSectorBytes * per_multiprocessor, demand.queued_store_sectors});
 }
 
 }  // namespace
@@ -65,6 +66,7 @@ u64 usable_l2_bytes(const Gpu& card) { return u64{card.memory.l2_bytes} * 2 / 3;
 
 void Demand::add(const Demand& other) {
   instructions += other.instructions;
+  barrier_arrivals += other.barrier_arrivals;
   pipes.add(other.pipes, 1);
   memory_instructions += other.memory_instructions;
   l1_cycles += other.l1_cycles;
@@ -74,6 +76,7 @@ void Demand::add(const Demand& other) {
   l2_write_sectors += other.l2_write_sectors;
   dram_bytes += other.dram_bytes;
   link_bytes += other.link_bytes;
+  queued_store_sectors += other.queued_store_sectors;
   atomic_sectors += other.atomic_sectors;
   shared_atomic_cycles += other.shared_atomic_cycles;
   latency_cycles += other.latency_cycles;
@@ -90,7 +93,9 @@ TimeBounds time_bounds(const Gpu& card, const Demand& demand, u64 blocks) {
   return {.dram = demand.dram_bytes / card.memory.sustained_bytes_per_second,
           .l2 = l2_cycles(card, demand, share) * cycle,
           .l1 = std::max(demand.l1_cycles, demand.memory_instructions) * share * cycle,
-          .issue = demand.instructions / kSchedulersPerSm * share * cycle,
+          .issue = std::max(demand.instructions / kSchedulersPerSm,
+                            demand.barrier_arrivals * kBarrierCyclesPerWarp) *
+                   share * cycle,
           .arithmetic = arithmetic * share * cycle,
           .atomics = atomics * cycle,
           .latency = demand.latency_cycles * cycle,

@@ -27,15 +27,17 @@ Pipe busiest_pipe(const Gpu& card, const PipeLoads& loads);
 
 // Waits of a single warp, in cycles.
 inline constexpr u32 kBranchCycles = 20;
-inline constexpr u32 kBarrierCycles = 24;
+inline constexpr u32 kBarrierCycles = 14;
+// A multiprocessor takes this long over each warp that arrives at a barrier.
+inline constexpr u32 kBarrierCyclesPerWarp = 2;
 inline constexpr u32 kWavefrontCycles = 2;
 // From the end of a block until the first instruction of the one that takes its place.
 inline constexpr u32 kBlockTurnaroundCycles = 400;
 
 // The least that DRAM moves in the time of one visit.
 inline constexpr u32 kDramBurstBytes = 64;
-// Atomics on addresses this close together queue at one slice of L2.
-inline constexpr u32 kAtomicSliceBytes = 512;
+// Stores and atomics to addresses this close together queue at one slice of L2.
+inline constexpr u32 kSliceBytes = 512;
 u32 l2_slices(const Gpu& card);
 // How much a kernel can count on finding again. It is less than the nominal size.
 u64 usable_l2_bytes(const Gpu& card);
@@ -43,6 +45,7 @@ u64 usable_l2_bytes(const Gpu& card);
 // Totals over a launch, or over one of its source lines.
 struct Demand {
   double instructions = 0;
+  double barrier_arrivals = 0;
   PipeLoads pipes;
   // Loads, stores, atomics and shuffles, with those whose lanes are all off.
   double memory_instructions = 0;
@@ -55,7 +58,8 @@ struct Demand {
   double dram_bytes = 0;
   // To and from pinned host memory.
   double link_bytes = 0;
-  // At the slice of L2 that gets the most.
+  // These two are at the slice of L2 that gets the most.
+  double queued_store_sectors = 0;
   double atomic_sectors = 0;
   double shared_atomic_cycles = 0;
   // Until the last block ends, if no warp ever had to wait for another's turn.

@@ -151,6 +151,11 @@ class Diagnosis {
         total_.counters[L2ReadSectors] + total_.counters[L2WriteSectors]) {
       return busiest(Cause::GlobalAtomics);
     }
+    const Tally queue{.demand = {.queued_store_sectors = total_.demand.queued_store_sectors}};
+    if (load(queue) >= load(total_)) {
+      return most(Cause::ContendedStores,
+                  [](const Tally& line) { return line.demand.queued_store_sectors; });
+    }
     if (const auto found = scattering()) return *found;
     const double read = total_.counters[L2ReadSectors] * gpu::kSectorBytes;
     if (read > kWasteful * total_.counters[DramReadBytes]) return busiest(Cause::Rereading);
@@ -197,6 +202,10 @@ class Diagnosis {
 
   Blame for_issue() const {
     if (leaves_multiprocessors_idle()) return {Cause::SmallGrid};
+    if (total_.demand.barrier_arrivals * gpu::kBarrierCyclesPerWarp * gpu::kSchedulersPerSm >
+        total_.demand.instructions) {
+      return most(Cause::Barriers, [](const Tally& line) { return line.barrier_cycles; });
+    }
     if (const auto found = wasted_instructions()) return *found;
     const double floating =
         total_.counters[FloatAdds] + total_.counters[FloatMultiplies] + total_.counters[FloatFmas];
@@ -240,6 +249,10 @@ class Diagnosis {
 
   Blame for_latency() const {
     constexpr double kUneven = 3;
+    if (2 * total_.polling_cycles >
+        evidence_.mean_block_cycles * static_cast<double>(evidence_.blocks)) {
+      return most(Cause::WaitingForBlocks, [](const Tally& line) { return line.polling_cycles; });
+    }
     if (evidence_.longest_block_cycles > kUneven * evidence_.mean_block_cycles &&
         2 * evidence_.longest_block_cycles > evidence_.latency_cycles) {
       return busiest(Cause::UnevenBlocks);

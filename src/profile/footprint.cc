@@ -28,8 +28,35 @@ SharedOperation shared_operation(const MachineAccess& made) {
   return pairs ? SharedOperation::Load : SharedOperation::Store;
 }
 
-AccessCounts count_swap_loop(gpu::WarpAccess warp) {
-  AccessCounts counts;
+// The address of every thread in a compare-and-swap loop, sorted.
+using Contenders = std::vector<u64>;
+
+Contenders contenders_of(const MachineAccess& made) {
+  Contenders all;
+  if (made.machine.atomic_form != AtomicForm::Looping) return all;
+  made.access.threads.for_each(
+      [&](unsigned thread) { all.push_back(made.access.addresses[thread]); });
+  std::ranges::sort(all);
+  return all;
+}
+
+// The rounds that a warp loses to the block's other warps, half of which get there first.
+u32 rounds_lost(const gpu::WarpAccess& warp, const Contenders& all) {
+  u32 most = 0;
+  for (const unsigned lane : SetBits(warp.mask)) {
+    const u64 address = warp.addresses[lane];
+    u32 own = 0;
+    for (const unsigned other : SetBits(warp.mask)) own += warp.addresses[other] == address;
+    most = std::max<u32>(most, std::ranges::equal_range(all, address).size() - own);
+  }
+  return most / 2;
+}
+
+AccessCounts count_swap_loop(gpu::WarpAccess warp, u32 lost_rounds) {
+  AccessCounts counts{
+      .requests = lost_rounds,
+      .cost = u64{lost_rounds} * kSwapWavefronts * divide_up(warp.bytes, gpu::kBankBytes),
+      .retry_wavefronts = lost_rounds};
   while (warp.mask != 0) {
     ++counts.requests;
     counts.retry_wavefronts += gpu::shared_cost(warp, SharedOperation::Load).wavefronts;
@@ -47,8 +74,9 @@ AccessCounts count_swap_loop(gpu::WarpAccess warp) {
   return counts;
 }
 
-AccessCounts count_shared(const MachineAccess& made, const gpu::WarpAccess& warp) {
-  if (made.machine.atomic_form == AtomicForm::Looping) return count_swap_loop(warp);
+AccessCounts count_shared(const MachineAccess& made, const gpu::WarpAccess& warp,
+                          const Contenders& contenders) {
+  if (!contenders.empty()) return count_swap_loop(warp, rounds_lost(warp, contenders));
   const gpu::SharedCost cost = gpu::shared_cost(warp, shared_operation(made));
   return {.requests = 1,
           .cost = cost.wavefronts,
@@ -70,6 +98,15 @@ AccessCounts count_global(const MachineAccess& made, const gpu::WarpAccess& warp
           .queued_cost = atomic ? gpu::count_atomic_sectors(warp) : sectors,
           .lines = list.lines().size(),
           .l1_cycles = list.l1_cycles()};
+}
+
+// Texels lie in tiles and not in rows, so only the traffic beyond L1 is taken from their addresses.
+AccessCounts count_texture(const MachineAccess& made, const gpu::WarpAccess& warp,
+                           std::vector<gpu::LineUse>& lines) {
+  AccessCounts counts = count_global(made, warp, lines);
+  counts.ideal = counts.cost;
+  counts.l1_cycles = 0;
+  return counts;
 }
 
 AccessCounts count_local(const MachineAccess& made, gpu::WarpAccess warp, unsigned index,
@@ -104,13 +141,15 @@ void measure(const MachineAccess& made, Footprint& footprint) {
   footprint.lines.clear();
   footprint.worst_excess = footprint.longest_cycles = 0;
   const Space space = made.access.space;
+  const Contenders contenders = contenders_of(made);
   for (const unsigned index : made.access.threads.warps()) {
     const gpu::WarpAccess warp = made.of_warp(index);
-    const AccessCounts counts = space == Space::Shared   ? count_shared(made, warp)
-                                : space == Space::Global ? count_global(made, warp, footprint.lines)
-                                : space == Space::Local
-                                    ? count_local(made, warp, index, footprint.lines)
-                                    : count_constant(warp);
+    const AccessCounts counts =
+        space == Space::Shared    ? count_shared(made, warp, contenders)
+        : space == Space::Global  ? count_global(made, warp, footprint.lines)
+        : space == Space::Local   ? count_local(made, warp, index, footprint.lines)
+        : space == Space::Texture ? count_texture(made, warp, footprint.lines)
+                                  : count_constant(warp);
     footprint.counts.add(counts);
     footprint.longest_cycles =
         std::max(footprint.longest_cycles, static_cast<u32>(counts.l1_cycles));

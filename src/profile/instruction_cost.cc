@@ -15,6 +15,8 @@ constexpr u32 kSpecialLatency = 18;
 constexpr u32 kTensorLatency = 32;
 // A texture unit filters four samples a cycle.
 constexpr u32 kTextureCycles = 8;
+// Beyond that of a load from the same place.
+constexpr u32 kTextureLatency = 60;
 
 bool is_wide(const Instruction& instruction) {
   const auto type = instruction.type();
@@ -51,7 +53,8 @@ class Costing {
     }
     if (is({"mma", "wmma"})) return matrix();
     if (is({"shfl", "match", "redux"})) return through_l1(1, card_.latency.shared);
-    if (is({"tex", "tld4", "suld", "sust"})) return through_l1(kTextureCycles, card_.latency.l2);
+    if (is({"tex", "tld4"})) return through_l1(kTextureCycles, kTextureLatency);
+    if (is({"suld", "sust"})) return through_l1(kTextureCycles, card_.latency.l2);
     if (is_block_barrier(instruction_)) return {.instructions = 1, .latency = gpu::kBarrierCycles};
     if (is({"membar", "fence"})) return fence();
     if (is({"bar", "bra", "brx", "exit", "ret", "call"})) return {.instructions = 1};

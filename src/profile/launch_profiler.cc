@@ -58,17 +58,27 @@ report::LaunchOccupancy describe(const gpu::Occupancy& occupancy, const Placemen
 Extrapolation extrapolate(const gpu::Gpu& card, const Recording& recording,
                           const MemorySystem& memory, double scale, u64 allocated_bytes) {
   double atomic_sectors = 0;
+  double stored_sectors = 0;
   double read_bytes = 0;
   for (const AccessSite& site : recording.sites) {
     read_bytes += static_cast<double>(site.traffic.dram_read_sectors) * gpu::kSectorBytes * scale;
     if (site.kind == exec::AccessKind::Atomic) {
       atomic_sectors += static_cast<double>(site.counts.queued_cost);
+    } else {
+      stored_sectors += static_cast<double>(site.traffic.l2_write_sectors);
     }
   }
-  Extrapolation found{.scale = scale,
-                      .dram_writes = 1 - memory.share_left_in_l2(scale),
-                      .busiest_slice = report::ratio(
-                          static_cast<double>(memory.busiest_slice_atomics()), atomic_sectors)};
+  // A floating-point atomic waits for the previous one on its address, in integer atomics' time.
+  constexpr double kFloatChainCost = 2.5;
+  const Queues& queues = memory.queues();
+  const double queued_atomics =
+      std::max({atomic_sectors / gpu::l2_slices(card), queues.atomics.queued_sectors(),
+                queues.float_atomics.queued_sectors() * kFloatChainCost});
+  Extrapolation found{
+      .scale = scale,
+      .dram_writes = 1 - memory.share_left_in_l2(scale),
+      .queued_atomics = report::ratio(queued_atomics, atomic_sectors),
+      .queued_stores = report::ratio(queues.stores.queued_sectors(), stored_sectors)};
   // The blocks that did not run would have found in L2 what these had to fetch.
   if (scale > 1 && allocated_bytes <= gpu::usable_l2_bytes(card)) {
     found.dram_reads =
@@ -120,6 +130,12 @@ double LaunchProfiler::latency_cycles() const {
   if (!sample_.is_partial()) return static_cast<double>(recording.last_block_end);
   const u64 mean = recording.total_block_cycles / sample_.size();
   const u64 waves = divide_up(placement_.blocks, placement_.concurrent_blocks());
+  u64 polling = 0;
+  for (const AccessSite& site : recording.sites) polling += site.polling_cycles;
+  // Blocks that mostly wait for each other form one queue, which grows with the grid.
+  if (2 * polling > recording.total_block_cycles) {
+    return static_cast<double>(recording.last_block_end) * sample_.scale();
+  }
   return static_cast<double>(recording.longest_block_cycles +
                              (waves - 1) * (mean + gpu::kBlockTurnaroundCycles));
 }

@@ -35,7 +35,9 @@ AtomicForm atomic_form(const Instruction& atomic, const Values& values, const gp
   if (shared && adds_one && atomic.results_unused && card.compute_capability() >= 80) {
     return AtomicForm::Counting;
   }
-  return atomic.has("inc") || atomic.has("dec") ? AtomicForm::Plain : AtomicForm::Combining;
+  const bool combines =
+      !atomic.has("inc") && !atomic.has("dec") && !values.varies(atomic.sources[0]);
+  return combines ? AtomicForm::Combining : AtomicForm::Plain;
 }
 
 bool is_logic(const Instruction& instruction) {
@@ -134,6 +136,11 @@ class Predication {
       code_.blocks[blocks_[body].id].issued_with = blocks_[from].id;
       code_.instructions[blocks_[body].terminator().id].cost = {};
     }
+    const bool in_a_row = near == from + 1 && far == near + 1 && *join <= far + 1 && *join >= far;
+    if (in_a_row && predecessors_[*join] == 2) {
+      for (u32 index = near; index <= *join; ++index)
+        code_.blocks[blocks_[index].id].continues = true;
+    }
     return true;
   }
 
@@ -153,6 +160,15 @@ class Predication {
   MachineCode& code_;
   std::vector<u32> predecessors_;
 };
+
+void merge_across_predicates(const Function& function, const Values& values, MachineCode& code) {
+  const auto continues = [&](const BasicBlock& block) { return code.blocks[block.id].continues; };
+  for (auto first = function.blocks.begin(); first != function.blocks.end();) {
+    const auto end = std::find_if_not(first + 1, function.blocks.end(), continues);
+    if (end - first > 1) merge_shared_accesses({first, end}, values, code);
+    first = end;
+  }
+}
 
 // Lowering shares slots between values much as ptxas shares registers.
 u32 estimate_registers(const exec::Kernel& kernel) {
@@ -204,15 +220,18 @@ MachineCode::MachineCode(const exec::Kernel& kernel, const gpu::Gpu& card,
         machine.bypasses_l1 = instruction.has("cg") || is_coherent(instruction);
         if (is_any(instruction, {"atom", "red"})) {
           machine.atomic_form = atomic_form(instruction, values, card);
+          machine.is_floating_atomic = is_floating(instruction);
         } else if (instruction.opcode() == "mbarrier") {
           machine.atomic_form = AtomicForm::Combining;
         }
       }
-      merge_shared_accesses(block, values, *this);
+      merge_shared_accesses({&block, 1}, values, *this);
       fold_instructions(block, values, *this);
     }
     Predication(function, *this).run();
+    merge_across_predicates(function, values, *this);
     schedule(function, card, *this);
+    find_polling(function, values, *this);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "exec/kernel.h"
@@ -19,6 +20,15 @@ enum class AtomicForm : u8 {
   Looping,
 };
 
+// How a load or an atomic waits for another block.
+enum class Polling : u8 {
+  None,
+  // Until something is first written there.
+  Flag,
+  // Until the last holder has let go.
+  Lock,
+};
+
 struct MachineInstruction {
   InstructionCost cost;
   // A load or store that is merged into another, or whose array lives in registers.
@@ -26,6 +36,10 @@ struct MachineInstruction {
   // If not 0, it stands for its neighbours too, and moves this many bytes for each lane.
   u8 merged_bytes = 0;
   AtomicForm atomic_form = AtomicForm::Plain;
+  bool is_floating_atomic = false;
+  Polling polling = Polling::None;
+  // It writes where another block may be polling.
+  bool signals = false;
   bool moves_matrix_rows = false;
   // It goes past L1, to see what other multiprocessors wrote.
   bool bypasses_l1 = false;
@@ -34,6 +48,8 @@ struct MachineInstruction {
   // For a load from global memory: how many such loads of its basic block must arrive, one after
   // another, before it can start.
   u16 depth = 0;
+  // It starts before its basic block does, beside a load that has been waited for since.
+  bool hoisted = false;
 };
 
 // A point in a basic block, for a warp that has the multiprocessor to itself.
@@ -46,6 +62,8 @@ struct Progress {
 struct MachineBlock {
   // If its instructions are predicated, every warp that runs this other block issues them.
   std::optional<u32> issued_with;
+  // In the machine code, no branch parts it from the block before.
+  bool continues = false;
   Progress end;
   // The part of its cycles that can pass while loads are under way.
   u32 overlapping_cycles = 0;
@@ -72,7 +90,9 @@ struct MachineCode {
 class Values;
 
 // The passes, in their own files.
-void merge_shared_accesses(const lower::BasicBlock& block, const Values& values, MachineCode& code);
+void merge_shared_accesses(std::span<const lower::BasicBlock> blocks, const Values& values,
+                           MachineCode& code);
+void find_polling(const lower::Function& function, const Values& values, MachineCode& code);
 void schedule(const lower::Function& function, const gpu::Gpu& card, MachineCode& code);
 
 }  // namespace warplab::profile

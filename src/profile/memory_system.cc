@@ -21,6 +21,8 @@ u32 partial_sectors(const Cache::Line& line) {
   return sector_count(line.dirty_sectors & ~whole_sectors_of_words(line.valid_words));
 }
 
+constexpr u64 slice_of(u64 line) { return line / (gpu::kSliceBytes / gpu::kLineBytes); }
+
 // A lone sector takes as long as a burst of two.
 constexpr i64 idle_sectors(u32 moved) { return moved == 1 ? 1 : 0; }
 
@@ -33,9 +35,15 @@ void MemorySystem::start_launch(u64 l1_bytes, HostMemory host_memory) {
   l2_.empty(gpu::usable_l2_bytes(card_) / gpu::kLineBytes);
   l1_lines_ = l1_bytes / gpu::kLineBytes;
   l1_is_ready_.assign(l1s_.size(), false);
-  slice_atomics_.assign(gpu::l2_slices(card_), 0);
+  for (HotSpots* spots : {&queues_.atomics, &queues_.stores, &queues_.float_atomics})
+    spots->start_launch();
   host_memory_ = std::move(host_memory);
   faults_.clear();
+}
+
+void MemorySystem::start_wave() {
+  for (HotSpots* spots : {&queues_.atomics, &queues_.stores, &queues_.float_atomics})
+    spots->start_wave();
 }
 
 Seat MemorySystem::seat(u32 multiprocessor, u64 blocks_on_multiprocessor, u64 blocks_on_card) {
@@ -71,11 +79,12 @@ void MemorySystem::write(const Request& request) {
   for (const gpu::LineUse& use : request.footprint.lines) {
     const u64 line = request.origin_line + use.line;
     request.seat.l1->find(line, request.seat.in_l1).valid_words |= use.words;
+    queues_.stores.add(slice_of(line), sector_count(sectors_of_words(use.words)));
     write_l2(line, use.words, request);
   }
 }
 
-u32 MemorySystem::update_atomically(const Request& request) {
+u32 MemorySystem::update_atomically(const Request& request, bool floating) {
   const Footprint& footprint = request.footprint;
   request.traffic.l2_write_requests += static_cast<i64>(footprint.counts.lines);
   request.traffic.l2_write_sectors += static_cast<i64>(footprint.counts.queued_cost);
@@ -84,8 +93,13 @@ u32 MemorySystem::update_atomically(const Request& request) {
   u32 latency = 0;
   for (const gpu::LineUse& use : footprint.lines) {
     const u64 line = request.origin_line + use.line;
-    slice_atomics_[line * gpu::kLineBytes / gpu::kAtomicSliceBytes % slice_atomics_.size()] += each;
-    latency = std::max(latency, read_l2(line, sectors_of_words(use.words), request));
+    const u32 sectors = sectors_of_words(use.words);
+    queues_.atomics.add(slice_of(line), each);
+    for (const unsigned sector : SetBits(floating ? sectors : 0)) {
+      queues_.float_atomics.add(line * (gpu::kLineBytes / gpu::kSectorBytes) + sector,
+                                each / sector_count(sectors));
+    }
+    latency = std::max(latency, read_l2(line, sectors, request));
     write_l2(line, use.words, request);
   }
   return latency;
@@ -134,10 +148,6 @@ bool MemorySystem::is_on_host(u64 line) {
   const HostMemory::Touch touch = host_memory_.touch(address);
   if (touch.migrated_bytes != 0) faults_.push_back(address);
   return touch.pinned;
-}
-
-u64 MemorySystem::busiest_slice_atomics() const {
-  return static_cast<u64>(std::ranges::max(slice_atomics_));
 }
 
 double MemorySystem::share_left_in_l2(double scale) const {

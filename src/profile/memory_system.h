@@ -6,6 +6,7 @@
 #include "profile/cache.h"
 #include "profile/footprint.h"
 #include "profile/host_memory.h"
+#include "profile/hot_spots.h"
 
 namespace warplab::profile {
 
@@ -24,6 +25,14 @@ struct Traffic {
   i64 link_sectors = 0;
 };
 
+struct Queues {
+  // These two are by slice.
+  HotSpots atomics;
+  HotSpots stores;
+  // By sector.
+  HotSpots float_atomics;
+};
+
 // Where a block runs.
 struct Seat {
   Cache* l1 = nullptr;
@@ -37,6 +46,8 @@ class MemorySystem {
   explicit MemorySystem(const gpu::Gpu& card);
 
   void start_launch(u64 l1_bytes, HostMemory host_memory);
+  // The blocks from here on run after those so far, not beside them.
+  void start_wave();
   Seat seat(u32 multiprocessor, u64 blocks_on_multiprocessor, u64 blocks_on_card);
 
   struct Request {
@@ -47,10 +58,12 @@ class MemorySystem {
   };
   // These two return the cycles until the last of the data is there.
   u32 read(const Request& request, bool bypasses_l1);
-  u32 update_atomically(const Request& request);
+  u32 update_atomically(const Request& request, bool floating);
   void write(const Request& request);
 
-  u64 busiest_slice_atomics() const;
+  // Until a block that polls in vain can start the read that sees a write.
+  u32 signal_cycles() const { return card_.latency.l2; }
+  const Queues& queues() const { return queues_; }
   // The part of what was written that is still in L2 when the launch ends, if `scale` times as
   // much had run.
   double share_left_in_l2(double scale) const;
@@ -68,7 +81,7 @@ class MemorySystem {
   std::vector<std::optional<Cache>> l1s_;
   std::vector<bool> l1_is_ready_;
   u64 l1_lines_ = 0;
-  std::vector<double> slice_atomics_;
+  Queues queues_;
   HostMemory host_memory_;
   std::vector<u64> faults_;
 };

@@ -90,33 +90,56 @@ class Runs {
   std::map<u32, Run> runs_;
 };
 
-}  // namespace
+class Merger {
+ public:
+  Merger(const Values& values, MachineCode& code)
+      : values_(values), code_(code), loads_(code), stores_(code) {}
 
-void merge_shared_accesses(const lower::BasicBlock& block, const Values& values,
-                           MachineCode& code) {
-  Runs loads(code);
-  Runs stores(code);
-  for (const Instruction& instruction : block.instructions) {
+  // An access under a predicate joins no other.
+  void add(const Instruction& instruction, bool predicated) {
+    const MachineInstruction& machine = code_.instructions[instruction.id];
     const bool is_load = instruction.opcode() == "ld";
+    const bool mergeable = is_mergeable(instruction) && !predicated;
     if (may_touch_shared(instruction)) {
-      if (!is_load) loads.end_all();
-      if (is_load || !is_mergeable(instruction)) stores.end_all();
+      if (!is_load) loads_.end_all();
+      if (is_load || !mergeable) stores_.end_all();
     }
-    if (is_mergeable(instruction) && bytes_moved(instruction) >= 4) {
+    if (mergeable && !machine.vanishes && bytes_moved(instruction) >= 4) {
       const lower::Operand& address = instruction.sources[0];
-      if (!is_load) stores.end_all_but(values.split(address).reg);
-      (is_load ? loads : stores)
-          .add(values.split(address),
-               {&instruction, bytes_moved(instruction), values.low_bits_of(address)});
+      const u32 bytes = std::max<u32>(machine.merged_bytes, bytes_moved(instruction));
+      if (!is_load) stores_.end_all_but(values_.split(address).reg);
+      (is_load ? loads_ : stores_)
+          .add(values_.split(address), {&instruction, bytes, values_.low_bits_of(address)});
     }
     for (const lower::Operand& result : instruction.results) {
       if (!result.is_register()) continue;
-      loads.end_run_of(result.reg);
-      stores.end_run_of(result.reg);
+      loads_.end_run_of(result.reg);
+      stores_.end_run_of(result.reg);
     }
   }
-  loads.end_all();
-  stores.end_all();
+
+  void finish() {
+    loads_.end_all();
+    stores_.end_all();
+  }
+
+ private:
+  const Values& values_;
+  MachineCode& code_;
+  Runs loads_;
+  Runs stores_;
+};
+
+}  // namespace
+
+void merge_shared_accesses(std::span<const lower::BasicBlock> blocks, const Values& values,
+                           MachineCode& code) {
+  Merger merger(values, code);
+  for (const lower::BasicBlock& block : blocks) {
+    const bool predicated = code.blocks[block.id].issued_with.has_value();
+    for (const Instruction& instruction : block.instructions) merger.add(instruction, predicated);
+  }
+  merger.finish();
 }
 
 }  // namespace warplab::profile

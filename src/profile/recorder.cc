@@ -42,6 +42,7 @@ void Recorder::on_block_start(const exec::Context& context) {
   block.sampled = sample_.includes(context.block->linear_index);
   if (!block.sampled) return;
   const u64 concurrent = placement_.concurrent_blocks();
+  if (started_blocks_ % concurrent == 0) instruments_.memory.start_wave();
   block.start_cycle = 0;
   if (started_blocks_ >= concurrent && !free_at_.empty()) {
     block.start_cycle = free_at_.top() + gpu::kBlockTurnaroundCycles;
@@ -134,9 +135,38 @@ void Recorder::on_access(const exec::Context& context, const exec::Access& acces
 
   BlockState& block = state_of(context);
   if (footprint.longest_cycles > 1) {
-    block.clocks.delay((footprint.longest_cycles - 1) * gpu::kWavefrontCycles);
+    block.clocks.delay(u64{footprint.longest_cycles - 1} * gpu::kWavefrontCycles);
   }
   if (!footprint.lines.empty()) reach_caches(made, footprint, site, block);
+  if (machine.signals || machine.polling != Polling::None) follow_signals(made, site, block);
+}
+
+// Here a block seldom has to poll twice, as those before it have ended. On a card it would wait.
+void Recorder::follow_signals(const MachineAccess& made, AccessSite& site, BlockState& block) {
+  constexpr std::size_t kMostSignals = 1 << 20;
+  if (made.access.space != Space::Global) return;
+  if (made.machine.signals) {
+    if (signals_.size() > kMostSignals) signals_.clear();
+    const u64 seen =
+        block.start_cycle + block.clocks.projected() + instruments_.memory.signal_cycles();
+    made.access.threads.for_each([&](unsigned thread) {
+      Signal& signal =
+          signals_.try_emplace(made.access.addresses[thread], Signal{seen}).first->second;
+      signal.last_cycle = std::max(signal.last_cycle, seen);
+    });
+    return;
+  }
+  u64 ready = 0;
+  made.access.threads.for_each([&](unsigned thread) {
+    const auto found = signals_.find(made.access.addresses[thread]);
+    if (found == signals_.end()) return;
+    const Signal& signal = found->second;
+    ready = std::max(
+        ready, made.machine.polling == Polling::Lock ? signal.last_cycle : signal.first_cycle);
+  });
+  const u64 wait = ready - std::min(ready, block.start_cycle + block.clocks.so_far());
+  block.clocks.delay(wait);
+  site.polling_cycles += wait;
 }
 
 void Recorder::reach_caches(const MachineAccess& made, const Footprint& footprint, AccessSite& site,
@@ -147,9 +177,9 @@ void Recorder::reach_caches(const MachineAccess& made, const Footprint& footprin
   MemorySystem& memory = instruments_.memory;
   if (made.access.kind == AccessKind::Write) return memory.write(request);
   const bool atomic = made.access.kind == AccessKind::Atomic;
-  const u32 latency =
-      atomic ? memory.update_atomically(request) : memory.read(request, made.machine.bypasses_l1);
-  if (atomic && made.access.instruction.results_unused) return;
+  const u32 latency = atomic ? memory.update_atomically(request, made.machine.is_floating_atomic)
+                             : memory.read(request, made.machine.bypasses_l1);
+  if (made.machine.hoisted || (atomic && made.access.instruction.results_unused)) return;
   block.clocks.start_load(made.machine.depth, latency, site.stall_cycles);
 }
 

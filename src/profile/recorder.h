@@ -22,6 +22,8 @@ struct AccessSite {
   Traffic traffic;
   // Summed over warps.
   u64 stall_cycles = 0;
+  // Summed over blocks: waiting for another block to write.
+  u64 polling_cycles = 0;
   u32 worst_excess = 0;
   std::optional<report::AccessSample> worst;
 };
@@ -96,6 +98,7 @@ class Recorder final : public exec::Observer {
   AccessSite& site_of(const exec::Context& context, const exec::Access& access);
   void reach_caches(const MachineAccess& made, const Footprint& footprint, AccessSite& site,
                     BlockState& block);
+  void follow_signals(const MachineAccess& made, AccessSite& site, BlockState& block);
 
   const MachineCode& code_;
   Instruments& instruments_;
@@ -113,6 +116,13 @@ class Recorder final : public exec::Observer {
   u64 live_blocks_ = 0;
   // When each of the card's places for a block is free again.
   std::priority_queue<u64, std::vector<u64>, std::greater<>> free_at_;
+
+  // When other blocks could see the writes to each address that some may be polling.
+  struct Signal {
+    u64 first_cycle = 0;
+    u64 last_cycle = 0;
+  };
+  std::unordered_map<u64, Signal> signals_;
 
   // The last threads to run a basic block, which are usually the next as well.
   exec::ThreadSet counted_threads_;

@@ -35,8 +35,8 @@ class Scheduler {
         results_(function.register_count) {}
 
   void add(const BasicBlock& block, u32 index) {
-    start_block();
     MachineBlock& machine = code_.blocks[block.id];
+    start_block(machine.continues);
     for (const Instruction& instruction : block.instructions) {
       if (reads_clock(instruction)) {
         // Nothing moves across a reading.
@@ -66,8 +66,9 @@ class Scheduler {
     return {std::max(a.cycle, b.cycle), std::max(a.stage, b.stage)};
   }
 
-  void start_block() {
-    entry_ = floor_ = last_store_ = last_shared_store_ = latest_;
+  void start_block(bool continues) {
+    entry_ = latest_;
+    if (!continues) floor_ = last_store_ = last_shared_store_ = latest_;
     instructions_ = independent_instructions_ = 0;
     pipes_ = {};
   }
@@ -90,7 +91,8 @@ class Scheduler {
     start = after_stores(instruction, start);
 
     Moment done{start.cycle + machine.cost.latency, start.stage + (fetches ? 1 : 0)};
-    if (fetches) machine.depth = static_cast<u16>(start.stage - entry_.stage);
+    machine.hoisted = fetches && start.stage < entry_.stage;
+    if (fetches && !machine.hoisted) machine.depth = static_cast<u16>(start.stage - entry_.stage);
     if (instruction.opcode() == "cp") {
       last_copy_ = later(last_copy_, done);
     } else if (!instruction.results_unused) {
@@ -105,12 +107,13 @@ class Scheduler {
     }
     latest_ = later(latest_, start);
     instructions_ += machine.cost.instructions;
-    if (start.stage == entry_.stage) independent_instructions_ += machine.cost.instructions;
+    if (start.stage <= entry_.stage) independent_instructions_ += machine.cost.instructions;
     pipes_.add(machine.cost.pipes, 1);
   }
 
   static bool fetches_from_afar(const Instruction& instruction) {
     if (instruction.opcode() == "cp") return instruction.has("global");
+    if (is_any(instruction, {"tex", "tld4"})) return true;
     const bool reads = is_any(instruction, {"ld", "ldu", "atom"}) ||
                        (instruction.opcode() == "wmma" && instruction.has("load"));
     return reads && !instruction.results_unused && is_far(instruction.space());

@@ -11,8 +11,6 @@ using ptx::Space;
 
 // Each round of a compare-and-swap loop: a load, the operation, the swap, a test and a branch.
 constexpr double kSwapLoopInstructions = 5;
-// A floating-point atomic waits for the previous one on its address, in integer atomics' time.
-constexpr double kFloatChainCost = 2.5;
 
 class Tallier {
  public:
@@ -86,6 +84,7 @@ class Tallier {
       if (!is_block_barrier(instruction)) return;
       line.counters[BarrierArrivals] += warps;
       line.barrier_cycles += warps * cost.latency;
+      line.demand.barrier_arrivals += warps;
     } else if (instruction.space() == Space::Shared) {
       if (instruction.opcode() == "ld") line.counters[SharedLoads] += warps;
       if (instruction.opcode() == "st") line.counters[SharedStores] += warps;
@@ -111,7 +110,8 @@ class Tallier {
     // A bulk copy has an engine of its own, which the counters of L1 do not see.
     if (site.instruction->has("bulk")) return add_traffic(site, line);
     line.demand.l1_cycles += scaled(site.counts.l1_cycles);
-    line.demand.latency_cycles += scaled(site.stall_cycles);
+    line.demand.latency_cycles += scaled(site.stall_cycles + site.polling_cycles);
+    line.polling_cycles += scaled(site.polling_cycles);
     line.load_stall_cycles += scaled(site.stall_cycles);
     if (site.worst && (!line.worst_access || site.worst->excess() > line.worst_access->excess())) {
       line.worst_access = site.worst;
@@ -125,7 +125,7 @@ class Tallier {
       const bool reads = site.kind == AccessKind::Read;
       line.counters[reads ? LocalLoadSectors : LocalStoreSectors] += scaled(site.counts.cost);
       line.local_l1_cycles += scaled(site.counts.l1_cycles);
-    } else {
+    } else if (site.space == Space::Global) {
       add_global(site, line);
     }
     add_traffic(site, line);
@@ -135,12 +135,14 @@ class Tallier {
     const AccessCounts& counts = site.counts;
     report::Counters& counters = line.counters;
     const auto kind = static_cast<u8>(site.kind);
+    counters[SharedWavefronts] += scaled(counts.cost + counts.retry_wavefronts);
+    counters[IdealSharedWavefronts] += scaled(counts.ideal + counts.retry_wavefronts);
+    // Nsight Compute does not count a copy's writes as stores.
+    if (site.instruction->opcode() == "cp") return;
     counters[std::array{SharedLoadWavefronts, SharedStoreWavefronts, SharedAtomWavefronts}[kind]] +=
         scaled(counts.cost);
     counters[std::array{SharedLoadConflicts, SharedStoreConflicts, SharedAtomConflicts}[kind]] +=
         scaled(counts.conflicts);
-    counters[SharedWavefronts] += scaled(counts.cost + counts.retry_wavefronts);
-    counters[IdealSharedWavefronts] += scaled(counts.ideal + counts.retry_wavefronts);
     if (site.kind != AccessKind::Atomic) return;
     counters[SharedAtoms] += scaled(counts.requests);
     line.demand.shared_atomic_cycles += scaled(counts.l1_cycles);
@@ -164,12 +166,7 @@ class Tallier {
     (site.kind == AccessKind::Read ? line.excess_load_sectors : line.excess_store_sectors) +=
         scaled(counts.cost - counts.ideal);
     if (site.kind == AccessKind::Atomic) {
-      const u64 repeats = is_floating(*site.instruction) ? counts.queued_cost - counts.cost : 0;
-      const bool on_one_address =
-          2 * repeats > counts.queued_cost ||
-          (is_floating(*site.instruction) && counts.queued_cost == counts.requests);
-      line.demand.atomic_sectors += scaled(counts.queued_cost) * extrapolation_.busiest_slice *
-                                    (on_one_address ? kFloatChainCost : 1);
+      line.demand.atomic_sectors += scaled(counts.queued_cost) * extrapolation_.queued_atomics;
     }
   }
 
@@ -195,6 +192,10 @@ class Tallier {
     demand.l2_read_sectors += scaled(traffic.l2_read_sectors);
     demand.l2_write_requests += scaled(traffic.l2_write_requests);
     demand.l2_write_sectors += scaled(traffic.l2_write_sectors);
+    if (site.kind == AccessKind::Write) {
+      demand.queued_store_sectors +=
+          scaled(traffic.l2_write_sectors) * extrapolation_.queued_stores;
+    }
     // Data from L2 passes through the banks on its way in.
     demand.l1_cycles += scaled(traffic.l2_read_requests);
     demand.dram_bytes +=
@@ -222,6 +223,7 @@ void Tally::add(const Tally& other) {
   excess_store_sectors += other.excess_store_sectors;
   load_stall_cycles += other.load_stall_cycles;
   barrier_cycles += other.barrier_cycles;
+  polling_cycles += other.polling_cycles;
 }
 
 LineTallies tally_lines(const lower::Program& program, const MachineCode& code,

@@ -21,6 +21,8 @@ struct Tally {
   // Of the warps' own time, which `demand.latency_cycles` sums for a line.
   double load_stall_cycles = 0;
   double barrier_cycles = 0;
+  // Of the blocks' time.
+  double polling_cycles = 0;
 
   void add(const Tally& other);
 };
@@ -32,8 +34,9 @@ struct Extrapolation {
   // The parts of the reads from DRAM that are real, and of the writes that get there in time.
   double dram_reads = 1;
   double dram_writes = 1;
-  // The part of all global atomics that the busiest slice of L2 gets.
-  double busiest_slice = 1;
+  // The parts of all global atomics, and of all stores, that queue at one slice of L2.
+  double queued_atomics = 1;
+  double queued_stores = 0;
 };
 
 using LineTallies = std::map<SourceLine, Tally>;

@@ -1,6 +1,7 @@
 #include "profile/values.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "profile/instruction_cost.h"
 
@@ -30,6 +31,11 @@ LowBits either(LowBits a, LowBits b) {
   return known(
       std::min<u32>({a.count, b.count, static_cast<u32>(std::countr_zero(a.bits ^ b.bits))}),
       a.bits);
+}
+
+bool differs_by_lane(const Instruction& instruction) {
+  if (instruction.opcode() != "$special") return is_any(instruction, {"atom", "shfl", "call"});
+  return instruction.detail.starts_with("%tid") || instruction.detail.starts_with("%lane");
 }
 
 }  // namespace
@@ -99,8 +105,12 @@ SplitAddress Values::split(const Operand& address) const {
 
 bool Values::refine(const Instruction& instruction) {
   bool changed = false;
+  const bool varying = differs_by_lane(instruction) ||
+                       std::ranges::any_of(instruction.sources,
+                                           [&](const Operand& source) { return varies(source); });
   for (const Operand& result : instruction.results) {
     if (!result.is_register()) continue;
+    if (varying) changed |= !std::exchange(registers_[result.reg].varies, true);
     std::optional<LowBits>& held = registers_[result.reg].known;
     if (held && held->count == 0) continue;
     const LowBits value = instruction.results.size() == 1 ? evaluate(instruction) : LowBits{};

@@ -32,6 +32,11 @@ class Values {
   u32 readers(const lower::Operand& operand) const { return registers_[operand.reg].readers; }
   bool is_only_an_address(const lower::Operand& operand) const;
 
+  // Whether it is made from the thread's index, or anything else that lanes do not share.
+  bool varies(const lower::Operand& operand) const {
+    return operand.is_register() && registers_[operand.reg].varies;
+  }
+
   // For an address, these two include its offset.
   LowBits low_bits_of(const lower::Operand& operand) const;
   SplitAddress split(const lower::Operand& address) const;
@@ -44,6 +49,7 @@ class Values {
     u32 address_readers = 0;
     // Empty until some definition has been evaluated.
     std::optional<LowBits> known;
+    bool varies = false;
   };
 
   bool refine(const lower::Instruction& instruction);

@@ -30,7 +30,7 @@ class WarpClocks {
     readings_ = 0;
   }
 
-  void delay(u32 cycles) { pending_ += cycles; }
+  void delay(u64 cycles) { pending_ += cycles; }
 
   // If the warps have to wait for this load, the cycles are added to `stalls`.
   void start_load(u16 depth, u32 latency, u64& stalls) {
@@ -40,8 +40,23 @@ class WarpClocks {
 
   // They all go on when the last has arrived.
   void synchronise(u32 warps) {
-    const u64 last = latest(warps);
+    const u64 last = latest(warps) + u64{gpu::kBarrierCyclesPerWarp} * std::popcount(warps);
     for (const unsigned warp : SetBits(warps)) cycles_[warp] = last;
+  }
+
+  // When the running basic block began, with the delays that it has met since.
+  u64 so_far() const {
+    u64 now = 0;
+    for (const unsigned warp : SetBits(warps_)) now = std::max(now, cycles_[warp]);
+    return now + pending_;
+  }
+
+  // When it will end, if no more loads start.
+  u64 projected() const {
+    if (running_ == nullptr) return so_far();
+    u64 now = so_far() + running_->end.cycles;
+    for (u16 depth = 0; depth < running_->end.depth; ++depth) now += loads_[depth].cycles;
+    return now;
   }
 
   // Ends the running basic block.
@@ -55,9 +70,7 @@ class WarpClocks {
 
   // The time at the running basic block's next reading of the clock.
   u64 read() {
-    u64 now = 0;
-    for (const unsigned warp : SetBits(warps_)) now = std::max(now, cycles_[warp]);
-    now += pending_;
+    u64 now = so_far();
     if (running_ == nullptr || running_->clock_readings.empty()) return now;
     const auto& readings = running_->clock_readings;
     const Progress at = readings[std::min(readings_++, readings.size() - 1)];

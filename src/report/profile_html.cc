@@ -26,6 +26,7 @@ h3 { font-size: 1rem; margin: 1.4rem 0 .4rem } a { color: var(--blue) }
 .faint, th { color: var(--faint) } .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { text-align: left; padding: .2rem 1.1rem .2rem 0; white-space: nowrap }
+table:not(.source) td:last-child { white-space: normal; overflow-wrap: normal }
 th { font-weight: 500; border-bottom: 1px solid var(--rule) }
 details { border: 1px solid var(--rule); border-radius: 8px; padding: .7rem 1rem; margin: .8rem 0 }
 summary { font-weight: 600; cursor: pointer }

@@ -81,7 +81,13 @@ class Writer {
       for (long cell = std::lround(share * kBarCells); cell > 0; --cell) bar += "█";
       rows.push_back({"  " + describe(resource), time_text(estimate.bound_ns(resource)), bar});
     }
-    if (!rows.empty()) table(std::move(rows));
+    if (rows.empty()) return;
+    table(std::move(rows));
+    const Resource longest = ranked_resources(estimate).front();
+    if (longest == estimate.bottleneck) return;
+    line(tr("  The {} bar is longer, but with that cured, {} would be the limit at once.",
+            "  {}一项更长，但解决它之后，{}会立即成为瓶颈。", describe(longest),
+            describe(estimate.bottleneck)));
   }
 
   // The blamed line, then those that waste something, then those that weigh most.

@@ -22,6 +22,9 @@ std::string memory_evidence(const LaunchProfile& launch, const Counters& line) {
     case Cause::ScatteredStores:
       return tr("it touches {} times as many sectors as it needs", "访问的扇区数是所需的 {} 倍",
                 number_text(line.sector_excess()));
+    case Cause::ContendedStores:
+      return tr("many warps write the same few addresses, and queue in L2",
+                "许多线程束写入同样的几个地址，在 L2 中排队");
     case Cause::CachedLoads:
       return tr("{} requests go through L1, where {} of the sectors hit",
                 "{} 次请求经过 L1，扇区命中率 {}", count_text(all.global_requests()),
@@ -57,6 +60,13 @@ std::string evidence(const LaunchProfile& launch) {
   const auto blocks = static_cast<double>(launch.grid.volume());
   switch (launch.estimate.cause) {
     case Cause::Divergence:
+      if (all[DivergentBranches] == 0) {
+        return tr(
+            "only {} of a warp's 32 lanes work there on average; the rest are switched off without "
+            "a branch",
+            "线程束的 32 个线程中平均只有 {} 个在此工作，其余的不经分支就被屏蔽了",
+            number_text(line.working_lanes()));
+      }
       return tr("only {} of a warp's 32 lanes work there on average",
                 "线程束的 32 个线程中平均只有 {} 个在此工作", number_text(line.working_lanes()));
     case Cause::IntegerDivision:
@@ -85,6 +95,9 @@ std::string evidence(const LaunchProfile& launch) {
     case Cause::UnevenBlocks:
       return tr("a few blocks run long after the rest have ended",
                 "其余线程块早已结束，少数几个仍在运行");
+    case Cause::WaitingForBlocks:
+      return tr("its {} blocks pass a lock or a flag along, one at a time",
+                "{} 个线程块只能逐个传递锁或标志", count_text(blocks));
     case Cause::Barriers:
       return tr("its warps do little between one barrier and the next", "两次屏障之间的工作太少");
     case Cause::WaitingForLoads:
@@ -131,6 +144,10 @@ Wording wording_of(Cause cause) {
               tr("Let neighbouring threads write neighbouring addresses; if the data must change "
                  "order, reorder it in a shared-memory tile.",
                  "让相邻线程写入相邻地址；如果数据必须换序，先在共享内存的分块中重排。")};
+    case Cause::ContendedStores:
+      return {tr("stores to one place", "集中写入同一处"),
+              tr("Keep the value in a register and write it once, from one thread of each block.",
+                 "把值留在寄存器中，最后由每个线程块的一个线程写入一次。")};
     case Cause::CachedLoads:
       return {
           tr("the number of global accesses", "全局访存的次数"),
@@ -228,6 +245,11 @@ Wording wording_of(Cause cause) {
       return {tr("uneven work", "负载不均"),
               tr("Split the long tasks over more threads, or start them first.",
                  "把耗时长的任务分给更多线程，或让它们先开始。")};
+    case Cause::WaitingForBlocks:
+      return {tr("waiting for other blocks", "等待其他线程块"),
+              tr("Use an atomic operation in place of a lock, publish partial results early, or "
+                 "finish in a second kernel.",
+                 "用原子操作代替锁、尽早发布部分结果，或用第二个核函数收尾。")};
     case Cause::Barriers:
       return {tr("waiting at barriers", "屏障等待"),
               tr("Do more per thread between barriers, and finish within a warp by shuffles.",

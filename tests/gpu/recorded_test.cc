@@ -7,6 +7,7 @@
 
 #include "gpu/banks.h"
 #include "gpu/catalogue.h"
+#include "gpu/lines.h"
 #include "gpu/sectors.h"
 
 namespace warplab::gpu {
@@ -41,6 +42,7 @@ TEST(RecordedPatterns, LoadsAndStoresMatchInAll408) {
       EXPECT_EQ(cost.wavefronts, pattern["wavefronts"][key].get<u32>());
       EXPECT_EQ(cost.conflicts, pattern["bank_conflicts"][key].get<u32>());
       EXPECT_EQ(count_sectors(access), pattern["sectors"][key].get<u32>());
+      EXPECT_EQ(LineList(access).sectors(), pattern["sectors"][key].get<u32>());
     }
   }
 }

@@ -1,7 +1,7 @@
 """Sets warplab's profiles beside Nsight Compute's recordings.
 
 Run by itself, it prints the tables of docs/accuracy.md. Arguments choose among small, ladders,
-timing and samples.
+timing, held_out and samples.
 """
 
 import itertools
@@ -23,7 +23,9 @@ LADDERS = [
     f"counters/ladder_{name}"
     for name in ("reduction", "transpose", "matmul", "histogram", "strided_copy")
 ]
-TIMING = ["timing/ladders"]
+TIMING = ["timing/ladders", "timing/applications"]
+HELD_OUT = ["timing/held_out"]
+FRAGMENTS = ["timing/fragments"]
 # The sizes of cuda/measured/. A matrix product of that size is sampled.
 SAMPLES = {
     "vector_add": "-- --size 16777216",
@@ -153,7 +155,7 @@ def print_metrics(versions: Sequence[Version]) -> None:
 
 
 def main() -> None:
-    groups = {"small": SMALL, "ladders": LADDERS, "timing": TIMING}
+    groups = {"small": SMALL, "ladders": LADDERS, "timing": TIMING, "held_out": HELD_OUT}
     for group in sys.argv[1:] or [*groups, "samples"]:
         versions = recorded(groups[group]) if group in groups else samples()
         print(f"## {group}\n")

@@ -21,6 +21,8 @@ __global__ void columns(float* data) {
 
 __global__ void increment(float* data) { data[blockIdx.x * blockDim.x + threadIdx.x] += 1; }
 
+__global__ void raise_flags(float* flags) { flags[threadIdx.x % 64] = 1; }
+
 __global__ void chase(const int* next, long long* cycles) {
   const long long start = clock64();
   int at = 0;
@@ -92,6 +94,7 @@ int main(int argc, char** argv) {
   if (scene == "pageable" || scene == "pinned") streams(device, scene == "pinned");
   if (scene == "managed" || scene == "prefetched") managed(scene == "prefetched");
   if (scene == "clocks") clocks(device);
+  if (scene == "flag") raise_flags<<<4096, 256>>>(device);
   if (scene == "fault") increment<<<1, 32>>>(nullptr);
   if (scene == "abort") std::abort();
   return cudaDeviceSynchronize() != cudaSuccess;

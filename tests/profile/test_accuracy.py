@@ -16,6 +16,7 @@ class AgainstNsightCompute(unittest.TestCase):
         cls.small = accuracy.recorded(accuracy.SMALL)
         cls.ladders = accuracy.recorded(accuracy.LADDERS)
         cls.timing = accuracy.recorded(accuracy.TIMING)
+        cls.held_out = accuracy.recorded(accuracy.HELD_OUT)
 
     def assert_equal_to_ncu(self, versions, metrics):
         for version in versions:
@@ -25,7 +26,9 @@ class AgainstNsightCompute(unittest.TestCase):
 
     def test_global_requests_and_sectors_are_equal_in_every_launch(self):
         self.assertEqual(len(self.small + self.ladders), 126)
-        self.assert_equal_to_ncu(self.small + self.ladders + self.timing, [
+        # Where atomics hand out the places to store to, sectors depend on the order of the warps.
+        fixed = [version for version in self.timing if version.ladder != "keep"]
+        self.assert_equal_to_ncu(self.small + self.ladders + fixed + self.held_out, [
             f"l1tex__t_{unit}_pipe_lsu_mem_global_op_{operation}.sum"
             for unit in ("requests", "sectors") for operation in ("ld", "st")
         ])
@@ -67,8 +70,27 @@ class AgainstNsightCompute(unittest.TestCase):
         self.assertLessEqual(len(far), 0.15 * len(using), far)
         self.assertFalse([name for name in far if name.startswith("matmul")])
 
+    def test_fragments_move_as_in_the_machine_code(self):
+        launches = accuracy.recorded(accuracy.FRAGMENTS)
+        self.assert_equal_to_ncu(launches, [
+            WAVEFRONTS,
+            *(f"l1tex__t_requests_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")),
+            *(f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}.sum" for op in ("ld", "st")),
+        ])
+        self.assert_equal_to_ncu(
+            [launch for launch in launches if not launch.name.startswith("copy_async")],
+            [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")])
+
+    def test_textures_are_read_from_dram(self):
+        turn = next(version for version in self.timing if version.name == "turn_texture")
+        self.assertLess(abs(turn.error("dram__bytes_read.sum")), 0.05)
+
+    def test_shared_loads_merge_across_predicates(self):
+        ranks = next(version for version in self.timing if version.name == "sort_ranks")
+        self.assert_equal_to_ncu([ranks], [WAVEFRONTS])
+
     def test_times_are_close_and_in_order(self):
-        for versions in (self.ladders, self.timing):
+        for versions in (self.ladders, self.timing, self.held_out):
             pairs = accuracy.ordered_pairs(versions)
             wrong = [(fast.name, slow.name) for fast, slow, right in pairs if not right]
             self.assertLessEqual(len(wrong), 0.05 * len(pairs), wrong)
@@ -95,5 +117,7 @@ class AgainstNsightCompute(unittest.TestCase):
             "bins_local": "local_memory",
             "bins_shared<1, 32>": "bank_conflicts",
             "modulo_variable": "integer_division",
+            "total_locked": "waiting_for_blocks",
+            "tensor_staged<64>": "bank_conflicts",
         }
         self.assertEqual({name: causes[name] for name in expected}, expected)

@@ -128,6 +128,9 @@ class WholePrograms(unittest.TestCase):
             self.assertEqual(moves, [(BYTES, on_demand), (BYTES, True)])
         self.assertLess(prefetching["program"]["time_ns"], faulting["program"]["time_ns"])
 
+    def test_stores_to_one_place_queue(self):
+        self.assertEqual(scene("flag")[0]["launches"][0]["estimate"]["cause"], "contended_stores")
+
     def test_events_and_clock64_read_the_modelled_clock(self):
         report, text = scene("clocks")
         cycles, elapsed = map(int, re.search(r"cycles (\d+) nanoseconds (\d+)", text).groups())

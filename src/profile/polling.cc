@@ -1,0 +1,69 @@
+// Finds the loops in which a block waits for another, and the writes that end them.
+#include <algorithm>
+
+#include "profile/machine_code.h"
+#include "profile/values.h"
+
+namespace warplab::profile {
+namespace {
+
+bool reaches_other_blocks(const lower::Instruction& instruction) {
+  if (!is_any(instruction, {"ld", "st", "atom", "red"})) return false;
+  return instruction.space() == ptx::Space::Global || instruction.space() == ptx::Space::Generic;
+}
+
+bool is_constant_operand(const lower::Operand& operand, const Values& values) {
+  const lower::Instruction* writer = values.definition(operand);
+  if (writer == nullptr || writer->opcode() != "mov") return !operand.is_register();
+  return !writer->sources[0].is_register();
+}
+
+// A compare-and-swap of values that change is an update, and takes no lock.
+Polling polling_of(const lower::Instruction& access, const Values& values) {
+  if (access.results_unused || access.results.empty()) return Polling::None;
+  if (access.opcode() == "ld") return is_coherent(access) ? Polling::Flag : Polling::None;
+  if (!is_constant_operand(access.sources.back(), values)) return Polling::None;
+  return access.has("cas") || access.has("exch") ? Polling::Lock : Polling::None;
+}
+
+// A loop that waits reads one place, and touches global memory in no other way.
+Polling loop_polling(std::span<const lower::BasicBlock> loop, const Values& values) {
+  std::vector<Polling> found;
+  for (const lower::BasicBlock& block : loop) {
+    for (const lower::Instruction& instruction : block.instructions) {
+      if (reaches_other_blocks(instruction)) found.push_back(polling_of(instruction, values));
+    }
+  }
+  return found.size() == 1 ? found.front() : Polling::None;
+}
+
+}  // namespace
+
+void find_polling(const lower::Function& function, const Values& values, MachineCode& code) {
+  const std::span blocks(function.blocks);
+  std::vector<Polling> kinds;
+  for (u32 index = 0; index < blocks.size(); ++index) {
+    for (const u32 start : blocks[index].terminator().targets) {
+      if (start <= index)
+        kinds.push_back(loop_polling(blocks.subspan(start, index - start + 1), values));
+    }
+  }
+  std::erase(kinds, Polling::None);
+  if (kinds.empty()) return;
+  // Compilers peel a loop's first round, so accesses of the same kind outside it count too.
+  for (const lower::BasicBlock& block : blocks) {
+    for (const lower::Instruction& instruction : block.instructions) {
+      if (!reaches_other_blocks(instruction)) continue;
+      MachineInstruction& machine = code.instructions[instruction.id];
+      const Polling polling = polling_of(instruction, values);
+      if (std::ranges::find(kinds, polling) != kinds.end()) {
+        machine.polling = polling;
+      } else {
+        machine.signals =
+            instruction.opcode() == "st" ? is_coherent(instruction) : instruction.opcode() != "ld";
+      }
+    }
+  }
+}
+
+}  // namespace warplab::profile
