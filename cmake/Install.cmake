@@ -7,3 +7,4 @@ install(FILES "${PROJECT_BINARY_DIR}/lib/warplab/libcudart.so" DESTINATION lib/w
 install(DIRECTORY include DESTINATION lib/warplab)
 install(DIRECTORY docs examples DESTINATION share/doc/warplab)
 install(FILES README.md LICENSE DESTINATION share/doc/warplab)
+install(FILES cmake/warplab.cmake DESTINATION share/warplab)

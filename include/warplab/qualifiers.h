@@ -5,6 +5,8 @@
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
+// Projects and build systems ask for this to learn whether they are compiled as CUDA.
+#define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0

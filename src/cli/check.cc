@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <tuple>
 
 #include "cli/options.h"
 #include "cli/session.h"
@@ -31,6 +32,17 @@ Strings read_lines(const std::string& file) {
   return lines;
 }
 
+// More would bury the first, which is the one to fix.
+constexpr std::size_t kMostPrintedFindings = 100;
+
+// The process is still there, since it waits for each of its findings to be printed.
+std::string command_line_of(pid_t process) {
+  std::string words = toolchain::read_file(fmt::format("/proc/{}/cmdline", process)).value_or("");
+  if (words.ends_with('\0')) words.pop_back();
+  std::ranges::replace_if(words, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return words;
+}
+
 class CheckReporter final : public Reporter {
  public:
   CheckReporter(bool strict, std::optional<OutputFile> sarif)
@@ -43,12 +55,26 @@ class CheckReporter final : public Reporter {
       ++suppressed_;
       return;
     }
-    outputs.terminal.print(report::to_text(*finding, style(outputs)));
-    outputs.json.add_finding(report::to_line(report::finding_json(*finding)));
+    if (repeats_another_process(*finding, outputs.descendant)) {
+      ++repeats_;
+      return;
+    }
     findings_.push_back(*finding);
+    report::Json json = report::finding_json(*finding);
+    std::string heading;
+    if (outputs.descendant) {
+      const std::string program = command_line_of(*outputs.descendant);
+      json["program"] = program;
+      heading = tr("In `{}`:\n", "在 `{}` 中：\n", program);
+    }
+    outputs.json.add_finding(report::to_line(json));
+    if (findings_.size() <= kMostPrintedFindings) {
+      outputs.terminal.print(heading + report::to_text(*finding, style(outputs)));
+    }
   }
 
   Result<int> finish(int program_status, Outputs& outputs) override {
+    explain_omissions(outputs);
     outputs.terminal.print(
         fmt::format("warplab check: {}\n", report::summary_of(findings_, suppressed_)));
     outputs.json.set_field("suppressed", std::to_string(suppressed_));
@@ -65,6 +91,28 @@ class CheckReporter final : public Reporter {
   }
 
  private:
+  // One bug in a library shows in every test that calls it.
+  bool repeats_another_process(const Finding& finding, std::optional<pid_t> process) {
+    if (finding.where.line == 0) return false;
+    const auto key = std::tuple(finding.kind, finding.where.file, finding.where.line);
+    return first_seen_in_.try_emplace(key, process).first->second != process;
+  }
+
+  void explain_omissions(Outputs& outputs) const {
+    if (repeats_ != 0) {
+      outputs.show({report::Severity::Note,
+                    tr("findings that other processes repeated, and that are listed once: {}",
+                       "其他进程中重复出现、只列出一次的检查结果：{} 个", repeats_)});
+    }
+    if (findings_.size() > kMostPrintedFindings) {
+      outputs.terminal.show(
+          {report::Severity::Note,
+           tr("only the first {} of {} findings are printed; --json, --html and --sarif hold all",
+              "只显示了前 {} 个检查结果，共 {} 个；--json、--html 和 --sarif 中包含全部结果",
+              kMostPrintedFindings, findings_.size())});
+    }
+  }
+
   report::TextStyle style(const Outputs& outputs) {
     const auto source = [this](const std::string& file) -> std::span<const std::string> {
       const auto [entry, is_new] = sources_.try_emplace(file);
@@ -79,7 +127,9 @@ class CheckReporter final : public Reporter {
   std::string folder_ = toolchain::real_path(".");
   std::map<std::string, Strings> sources_;
   std::vector<Finding> findings_;
+  std::map<std::tuple<report::FindingKind, std::string, u32>, std::optional<pid_t>> first_seen_in_;
   u64 suppressed_ = 0;
+  u64 repeats_ = 0;
 };
 
 Option suppressions_option(std::string& into) {

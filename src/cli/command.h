@@ -56,6 +56,7 @@ Command occupancy_command();
 Command learn_command();
 Command grade_command();
 Command gpus_command();
+Command cuda_home_command();
 Command doctor_command();
 
 }  // namespace warplab::cli

@@ -156,6 +156,11 @@ Result<Arguments> parse_arguments(const Command& command, const Strings& words) 
     }
     rest = rest.subspan(std::max<std::size_t>(*taken, 1));
   }
+  // As in `warplab check -- ctest -j4`.
+  if (arguments.words.empty() && !arguments.for_program.empty()) {
+    arguments.words = {arguments.for_program.front()};
+    arguments.for_program.erase(arguments.for_program.begin());
+  }
   return arguments;
 }
 

@@ -6,7 +6,7 @@ namespace warplab::cli {
 std::vector<Command> all_commands() {
   return {
       run_command(),   check_command(), profile_command(), occupancy_command(),
-      learn_command(), grade_command(), gpus_command(),    doctor_command(),
+      learn_command(), grade_command(), gpus_command(), cuda_home_command(), doctor_command(),
   };
 }
 

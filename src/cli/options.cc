@@ -41,6 +41,13 @@ Option gpu_option(std::string& into) {
                      into);
 }
 
+Option compiler_option(std::string& into) {
+  return text_option("--compiler", "nvcc|clang|PATH",
+                     tr("the CUDA compiler (default: nvcc if installed, else clang)",
+                        "CUDA 编译器（默认：装有 nvcc 就用它，否则用 clang）"),
+                     into);
+}
+
 Option json_option(std::string& into) {
   return text_option(
       "--json", "FILE",

@@ -13,6 +13,7 @@ Option text_option(std::string name, std::string value_name, std::string help, s
 Option count_option(std::string name, std::string help, u32& into, u32 least = 0,
                     u32 most = std::numeric_limits<u32>::max());
 Option gpu_option(std::string& into);
+Option compiler_option(std::string& into);
 Option json_option(std::string& into);
 
 // The error suggests the nearest name.

@@ -40,9 +40,10 @@ Result<> check_operands(const Arguments& arguments) {
            "多余的参数“{0}”；程序自己的参数请写在 -- 之后，例如 `{1} -- {0}`", words[index],
            words.front()));
   }
-  if (!arguments.flags.phase.empty()) {
+  if (!arguments.flags.phase.empty() || arguments.flags.shared) {
     return failure(tr("-{} does not make a program to run; leave it out",
-                      "-{} 不会生成可运行的程序；请去掉它", arguments.flags.phase));
+                      "-{} 不会生成可运行的程序；请去掉它",
+                      arguments.flags.shared ? "shared" : arguments.flags.phase));
   }
   return {};
 }
@@ -141,7 +142,11 @@ class Session {
   }
 
   toolchain::Exit watch(pid_t child, report::ChannelReader& channel) {
-    const auto handler = [this](const report::Record& record) { receive(record); };
+    const auto handler = [&](const report::Record& record) {
+      outputs_.descendant =
+          channel.sender() != child ? std::optional(channel.sender()) : std::nullopt;
+      receive(record);
+    };
     const Clock::time_point started = Clock::now();
     std::optional<toolchain::Exit> exit;
     while (!(exit = supervisor_.collect(child))) {

@@ -13,6 +13,8 @@ struct Outputs {
   JsonReport json;
   // Open if --html was given; the reporter writes it and the session closes it.
   std::optional<OutputFile> html;
+  // The process that sent the current record, if it is not the program but one that it started.
+  std::optional<pid_t> descendant;
 
   void show(const report::Message& message) {
     terminal.show(message);

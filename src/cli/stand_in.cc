@@ -1,63 +1,138 @@
 #include "cli/stand_in.h"
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
+#include <memory>
+#include <utility>
 
 #include "cli/command_line.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "toolchain/build.h"
+#include "toolchain/cuda_home.h"
 #include "toolchain/discovery.h"
 
 namespace warplab::cli {
 namespace {
 
-using toolchain::Compiler;
+using toolchain::CompilerFacts;
+using toolchain::Path;
 using toolchain::Supervisor;
+
+struct Tools {
+  toolchain::Cache cache;
+  std::unique_ptr<toolchain::Compiler> compiler;
+};
+
+Result<Tools> find_tools(const std::string& choice, Supervisor& supervisor) {
+  const Result<toolchain::Cache> cache = toolchain::Cache::open();
+  if (!cache) return std::unexpected(cache.error());
+  auto compiler = toolchain::find_compiler(choice, *cache, supervisor);
+  if (!compiler) return std::unexpected(compiler.error());
+  return Tools{*cache, std::move(*compiler)};
+}
 
 bool has_any(const Strings& words, std::initializer_list<std::string_view> wanted) {
   return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
-// Questions, and by-products such as PTX, involve nothing that warplab replaces.
-bool is_for_nvcc_alone(const Strings& words) {
-  return has_any(words, {"--version", "-V", "--help", "-h", "--list-gpu-arch", "--list-gpu-code",
-                         "-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "-E",
-                         "--preprocess", "-M", "-MM", "--dryrun", "-dryrun"});
-}
-
-Result<int> hand_over(Strings words, const Compiler& compiler, Supervisor& supervisor) {
-  const toolchain::CompilerFacts& facts = compiler.facts();
-  if (facts.kind != toolchain::CompilerKind::Nvcc) {
-    if (!has_any(words, {"--version", "-V", "--help", "-h"})) {
-      return failure(tr("without nvcc, warplab-nvcc only compiles and links",
-                        "没有 nvcc 时，warplab-nvcc 只能编译和链接"));
-    }
-    // Makefiles look for the word "release".
-    fmt::print("warplab-nvcc with {}, standing in for CUDA release 13.0, V13.0.0\n", facts.title());
-    return 0;
-  }
-  words.insert(words.begin(), facts.executable);
-  const Result<pid_t> child = supervisor.start({.arguments = words});
+Result<int> run_to_end(Strings command, Supervisor& supervisor) {
+  const Result<pid_t> child = supervisor.start({.arguments = std::move(command)});
   if (!child) return std::unexpected(child.error());
   return supervisor.wait_for(*child).status;
 }
 
-// CMake passes long lists in a file. Its words may be in double quotes.
+bool is_question(const Strings& words) {
+  return has_any(words, {"--version", "-V", "--help", "-h", "--list-gpu-arch", "-arch-ls",
+                         "--list-gpu-code", "-code-ls"});
+}
+
+Result<int> answer_question(Strings words, const CompilerFacts& facts, Supervisor& supervisor) {
+  if (facts.kind == toolchain::CompilerKind::Nvcc) {
+    words.insert(words.begin(), facts.executable);
+    return run_to_end(words, supervisor);
+  }
+  const bool lists_code = has_any(words, {"--list-gpu-code", "-code-ls"});
+  if (lists_code || has_any(words, {"--list-gpu-arch", "-arch-ls"})) {
+    for (const unsigned number : facts.architectures) {
+      fmt::print("{}_{}\n", lists_code ? "sm" : "compute", number);
+    }
+    return 0;
+  }
+  // Build systems know nvcc and its version by these two lines.
+  fmt::print(
+      "warplab-nvcc with {}, standing in for\nnvcc: NVIDIA (R) Cuda compiler driver\n"
+      "Cuda compilation tools, release 13.0, V13.0.0\n",
+      facts.title());
+  return 0;
+}
+
+// CMake passes long lists in a file, where words are quoted as in a shell.
+Strings words_of_option_file(std::string_view text) {
+  Strings words;
+  std::optional<std::string> word;
+  bool quoted = false;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at == text.size() || (!quoted && std::string_view(" \t\r\n").contains(text[at]))) {
+      if (word) words.push_back(*std::exchange(word, std::nullopt));
+      continue;
+    }
+    if (!word) word.emplace();
+    if (text[at] == '"') {
+      quoted = !quoted;
+    } else {
+      *word += text[at] == '\\' && at + 1 < text.size() ? text[++at] : text[at];
+    }
+  }
+  return words;
+}
+
 Result<Strings> with_option_files_read(const Strings& words) {
   Strings all;
   for (auto word = words.begin(); word != words.end(); ++word) {
-    if ((*word != "--options-file" && *word != "-optf") || word + 1 == words.end()) {
+    const std::string name = word->substr(0, word->find('='));
+    std::string file;
+    if (word->starts_with('@')) {
+      file = word->substr(1);
+    } else if (name == "--options-file" || name == "-optf") {
+      file = name != *word ? word->substr(name.size() + 1) : word + 1 != words.end() ? *++word : "";
+    } else {
       all.push_back(*word);
       continue;
     }
-    const Result<std::string> text = toolchain::read_file(*++word);
+    const Result<std::string> text = toolchain::read_file(file);
     if (!text) return std::unexpected(text.error());
-    std::istringstream stream(*text);
-    for (std::string inner; stream >> std::quoted(inner);) all.push_back(inner);
+    toolchain::append(all, words_of_option_file(*text));
   }
   return all;
+}
+
+// Build systems learn from this where the toolkit is, and how to link without nvcc.
+Result<> describe_toolkit(const toolchain::BuildRequest& request, const Tools& tools,
+                          Supervisor& supervisor) {
+  const CompilerFacts& facts = tools.compiler->facts();
+  const Result<Path> home =
+      toolchain::provide_cuda_home(toolchain::environment_variable(toolchain::kCudaHomeVariable),
+                                   facts, tools.cache, supervisor);
+  if (!home) return std::unexpected(home.error());
+  Path linker = request.flags.host_compiler;
+  if (linker.empty() || toolchain::is_folder(linker)) linker /= "g++";
+  Terminal().print(toolchain::describe_as_nvcc(*home, linker, request.card));
+  return {};
+}
+
+Result<int> compile_as_nvcc(const toolchain::BuildRequest& request, const Tools& tools,
+                            Supervisor& supervisor) {
+  const Result<toolchain::Build> build =
+      toolchain::build_in_place(request, *tools.compiler, supervisor);
+  if (!build) return std::unexpected(build.error());
+  Terminal terminal;
+  terminal.print(build->diagnostics);
+  for (const report::Message& message : build->messages) terminal.show(message);
+  if (!build->program) return std::unexpected(build->program.error());
+  if (!request.flags.run || !request.flags.phase.empty()) return 0;
+  Strings command{toolchain::absolute_path(build->program->executable)};
+  toolchain::append(command, request.flags.run_arguments);
+  return run_to_end(command, supervisor);
 }
 
 }  // namespace
@@ -65,29 +140,50 @@ Result<Strings> with_option_files_read(const Strings& words) {
 Result<int> stand_in_for_nvcc(const Strings& words) {
   const Result<const gpu::Gpu*> card = card_named(report::Settings::from_environment().gpu);
   if (!card) return std::unexpected(card.error());
-  const Result<toolchain::Cache> cache = toolchain::Cache::open();
-  if (!cache) return std::unexpected(cache.error());
   Supervisor supervisor;
-  const auto compiler = toolchain::find_compiler(
-      toolchain::environment_variable("WARPLAB_COMPILER"), *cache, supervisor);
-  if (!compiler) return std::unexpected(compiler.error());
-  if (is_for_nvcc_alone(words)) return hand_over(words, **compiler, supervisor);
+  const Result<Tools> tools =
+      find_tools(toolchain::environment_variable("WARPLAB_COMPILER"), supervisor);
+  if (!tools) return std::unexpected(tools.error());
+  if (is_question(words)) return answer_question(words, tools->compiler->facts(), supervisor);
 
   const Result<Strings> all = with_option_files_read(words);
   if (!all) return std::unexpected(all.error());
   const Result<Arguments> arguments =
       parse_arguments({.operands = "FILE...", .takes_program = true}, *all);
   if (!arguments) return std::unexpected(arguments.error());
-  if (arguments->words.empty()) return failure(tr("no input files", "没有输入文件"));
+  const toolchain::BuildRequest request{arguments->words, arguments->flags,
+                                        (*card)->compute_capability()};
+  if (request.flags.verbose || request.flags.dry_run) {
+    const Result<> described = describe_toolkit(request, *tools, supervisor);
+    if (!described) return std::unexpected(described.error());
+    if (request.flags.dry_run) return 0;
+  }
+  if (request.inputs.empty()) return failure(tr("no input files", "没有输入文件"));
+  return compile_as_nvcc(request, *tools, supervisor);
+}
 
-  const Result<toolchain::Build> build = toolchain::build_in_place(
-      {arguments->words, arguments->flags, (*card)->compute_capability()}, **compiler, supervisor);
-  if (!build) return std::unexpected(build.error());
-  Terminal terminal;
-  terminal.print(build->diagnostics);
-  for (const report::Message& message : build->messages) terminal.show(message);
-  if (!build->program) return std::unexpected(build->program.error());
-  return 0;
+Command cuda_home_command() {
+  const auto compiler =
+      std::make_shared<std::string>(toolchain::environment_variable("WARPLAB_COMPILER"));
+  return {.name = "cuda-home",
+          .operands = tr("[FOLDER]", "[目录]"),
+          .summary = tr("make a folder that stands in for the CUDA toolkit, and print its path",
+                        "生成一个可以替代 CUDA 工具包的目录，并输出它的路径"),
+          .options = {compiler_option(*compiler)},
+          .execute = [compiler](const Arguments& arguments) -> Result<int> {
+            if (arguments.words.size() > 1) {
+              return failure(tr("name one folder at most", "最多只能指定一个目录"));
+            }
+            Supervisor supervisor;
+            const Result<Tools> tools = find_tools(*compiler, supervisor);
+            if (!tools) return std::unexpected(tools.error());
+            const Result<Path> home =
+                toolchain::provide_cuda_home(arguments.words.empty() ? "" : arguments.words.front(),
+                                             tools->compiler->facts(), tools->cache, supervisor);
+            if (!home) return std::unexpected(home.error());
+            fmt::print("{}\n", home->native());
+            return 0;
+          }};
 }
 
 }  // namespace warplab::cli

@@ -60,10 +60,12 @@ void print_directly(const Record& record) {
   std::fputs(text.c_str(), stderr);
 }
 
-bool is_same_user(int socket) {
+// Nothing for another user's.
+std::optional<pid_t> process_at(int socket) {
   ucred peer{};
   socklen_t size = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+  const bool known = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0;
+  return known && peer.uid == geteuid() ? std::optional(peer.pid) : std::nullopt;
 }
 
 }  // namespace
@@ -153,8 +155,8 @@ void ChannelReader::accept_writers() {
   for (int socket = 0;
        (socket = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)) >= 0;) {
     // An abstract socket has no file permissions to keep other users out.
-    if (is_same_user(socket)) {
-      connections_.push_back({socket});
+    if (const std::optional<pid_t> process = process_at(socket)) {
+      connections_.push_back({socket, *process});
     } else {
       close(socket);
     }
@@ -169,6 +171,7 @@ bool ChannelReader::read_from(Connection& connection, const Handler& handler) {
     return false;
   }
 
+  sender_ = connection.process;
   std::string& text = connection.partial_line;
   text.append(buffer.data(), size);
   std::size_t start = 0;

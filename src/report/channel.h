@@ -62,20 +62,24 @@ class ChannelReader {
   std::vector<int> descriptors() const;
   // Hands over what has arrived, without waiting. Returns whether anything had.
   bool receive(const Handler& handler);
+  // During a call of the handler, the process that the record came from.
+  pid_t sender() const { return sender_; }
 
  private:
   struct Connection {
     int socket = -1;
+    pid_t process = 0;
     std::string partial_line;
   };
 
   ChannelReader(int listener, std::string address);
   void accept_writers();
-  static bool read_from(Connection& connection, const Handler& handler);
+  bool read_from(Connection& connection, const Handler& handler);
 
   int listener_;
   std::string address_;
   std::vector<Connection> connections_;
+  pid_t sender_ = 0;
 };
 
 }  // namespace warplab::report

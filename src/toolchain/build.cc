@@ -1,9 +1,11 @@
 #include "toolchain/build.h"
 
 #include "support/language.h"
+#include "toolchain/delivery.h"
 #include "toolchain/diagnosis.h"
 #include "toolchain/installation.h"
 #include "toolchain/remedies.h"
+#include "toolchain/toolkit_libraries.h"
 #include "toolchain/workspace.h"
 
 namespace warplab::toolchain {
@@ -31,7 +33,13 @@ std::string key_of(const BuildRequest& request, const Sources& sources, const Co
       append(parts, step.arguments);
     }
   }
-  for (const Invocation& step : compiler.link({}, {}, recipe)) append(parts, step.arguments);
+  // A device link depends on nothing but the inputs, and would write a file.
+  Recipe without_units = recipe;
+  without_units.flags.libraries.clear();
+  append(parts, recipe.flags.libraries);
+  for (const Invocation& step : compiler.link({}, {}, without_units).value_or(Steps())) {
+    append(parts, step.arguments);
+  }
   return digest(parts);
 }
 
@@ -41,13 +49,14 @@ std::vector<Path> linked_files(const BuildRequest& request) {
   for (const std::string& input : request.inputs) {
     if (is_linker_input_name(input)) files.emplace_back(input);
   }
-  for (const Path folder : request.flags.library_folders) {
-    for (const std::string& library : request.flags.libraries) {
-      const Path archive = folder / fmt::format("lib{}.a", library);
-      if (is_file(archive)) files.push_back(archive);
-    }
-  }
+  for (const Path& archive : archives_named_by(request.flags)) files.push_back(archive);
   return files;
+}
+
+// Build systems name these by path as well as with -l.
+bool is_toolkit_library_file(const Path& file) {
+  const std::string name = file.filename();
+  return name.starts_with("lib") && is_toolkit_library(name.substr(3, name.find('.') - 3));
 }
 
 // In the cache, each message takes a line, and an empty one comes before the diagnostics.
@@ -90,7 +99,9 @@ Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& co
     objects.push_back(unit.object);
   }
   for (const std::string& input : request.inputs) {
-    if (is_linker_input_name(input)) objects.push_back(workspace.plain(input));
+    if (is_linker_input_name(input) && !is_toolkit_library_file(input)) {
+      objects.push_back(workspace.plain(input));
+    }
   }
 
   const Result<std::vector<Outcome>> compiled = supervisor.run_all(jobs);
@@ -103,11 +114,13 @@ Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& co
     const std::string complaint = all.succeeded ? compiler.review(unit, local) : "";
     if (!complaint.empty()) all = {false, all.output + complaint};
   }
-  if (all.succeeded && !recipe.flags.stops_at_objects()) {
+  if (all.succeeded && recipe.flags.links()) {
     Invocation archive{.arguments = {"ar", "rcs", output}};
     append(archive.arguments, objects);
-    const Result<Outcome> linked = supervisor.run(
-        recipe.flags.phase == "lib" ? Steps{archive} : compiler.link(objects, output, local));
+    const Result<Steps> steps =
+        recipe.flags.phase == "lib" ? Steps{archive} : compiler.link(objects, output, local);
+    if (!steps) return std::unexpected(steps.error());
+    const Result<Outcome> linked = supervisor.run(*steps);
     if (!linked) return linked;
     all = {linked->succeeded, all.output + linked->output};
   }
@@ -148,43 +161,6 @@ Result<Build> make(const BuildRequest& request, const Sources& sources, const Co
   return result;
 }
 
-Result<> deliver(const Path& file, const Path& to) {
-  std::error_code error;
-  // As linkers do, since the old one may be running.
-  if (is_file(to)) std::filesystem::remove(to, error);
-  if (to == "/dev/null" || std::filesystem::copy_file(file, to, error)) return {};
-  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", to.string(), error.message()));
-}
-
-Result<> write_dependency_rule(const CompilerFlags& flags, const Path& output,
-                               const Sources& sources, const Workspace& workspace) {
-  const auto escaped = [](const std::string& name) { return replace_all(name, " ", "\\ "); };
-  std::string rule =
-      escaped(flags.dependency_target.empty() ? output.native() : flags.dependency_target) + ':';
-  for (const SourceFile& file : sources.files()) rule += " \\\n  " + escaped(file.path);
-  for (const Path& file : workspace.dependencies()) rule += " \\\n  " + escaped(file);
-  return write_file(flags.dependency_file.empty() ? Path(output).replace_extension(".d")
-                                                  : Path(flags.dependency_file),
-                    rule + '\n');
-}
-
-// Each file that was made, and where nvcc would put it.
-std::vector<std::pair<Path, Path>> deliveries(const CompilerFlags& flags, const Sources& sources,
-                                              const Workspace& workspace, const Path& linked) {
-  const auto named = [&flags](const Path& usual) {
-    return flags.output.empty() ? usual : Path(flags.output);
-  };
-  if (!flags.stops_at_objects())
-    return {{linked, named(flags.phase == "dlink" ? "a_dlink.o" : "a.out")}};
-  std::vector<std::pair<Path, Path>> files;
-  // The files that are compiled come first among the sources, in the units' order.
-  for (const Unit& unit : workspace.units()) {
-    files.emplace_back(
-        unit.object, named(sources.files()[files.size()].path.filename().replace_extension(".o")));
-  }
-  return files;
-}
-
 }  // namespace
 
 Result<Build> build(const BuildRequest& request, const Compiler& compiler, const Cache& cache,
@@ -215,11 +191,15 @@ Result<Build> build_in_place(const BuildRequest& request, const Compiler& compil
   if (!sources) return std::unexpected(sources.error());
   Result<Workspace> workspace = Workspace::create(*sources);
   if (!workspace) return std::unexpected(workspace.error());
-  if (flags.stops_at_objects() && !flags.output.empty() && workspace->units().size() > 1) {
+  if (!flags.links() && !flags.output.empty() && workspace->units().size() > 1) {
     return failure(tr("-o names one object, but there are several sources",
                       "-o 只能指定一个目标文件，而源文件有多个"));
   }
-  if (is_source_name(flags.output)) {
+  if ((flags.phase == "cubin" || flags.phase == "fatbin") &&
+      compiler.facts().kind == CompilerKind::Clang) {
+    return failure(needs_nvcc('-' + flags.phase));
+  }
+  if (is_source_name(flags.output) && (flags.phase != "E" || is_file(flags.output))) {
     return failure(tr("not writing over the source file {}", "不会覆盖源文件 {}", flags.output));
   }
 
@@ -228,14 +208,9 @@ Result<Build> build_in_place(const BuildRequest& request, const Compiler& compil
   Result<Build> made = make(request, *sources, compiler, recipe, *workspace, supervisor);
   if (!made || !made->program) return made;
 
-  for (const auto& [file, to] :
-       deliveries(flags, *sources, *workspace, made->program->executable)) {
-    Result<> delivered = deliver(file, to);
-    if (delivered && flags.write_dependencies)
-      delivered = write_dependency_rule(flags, to, *sources, *workspace);
-    if (!delivered) return std::unexpected(delivered.error());
-    made->program->executable = to;
-  }
+  const Result<Path> delivered = deliver(flags, *sources, *workspace, made->program->executable);
+  if (!delivered) return std::unexpected(delivered.error());
+  made->program->executable = *delivered;
   return made;
 }
 

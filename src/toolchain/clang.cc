@@ -1,13 +1,11 @@
 #include <fmt/core.h>
 
 #include "toolchain/compiler.h"
-#include "toolchain/elf_file.h"
+#include "toolchain/device_link.h"
 #include "toolchain/sources.h"
 
 namespace warplab::toolchain {
 namespace {
-
-constexpr unsigned kRuntimeVersion = 13;
 
 // For every file, on either side.
 Strings source_options(const Unit& unit, const Recipe& recipe) {
@@ -93,25 +91,12 @@ bool is_provided_by_runtime(std::string_view name) {
          name == "malloc" || name == "free" || name == "cudaGraphSetConditional";
 }
 
-// A relocatable unit hands itself to a function named after it, which nvcc's device link would
-// generate. Here all such names are given to the one function in device_link.cpp.
-Strings device_link_options(const Strings& inputs, const Recipe& recipe) {
-  Strings options;
-  for (const std::string& input : inputs) {
-    for (const std::string& symbol : read_elf(input).value_or(ElfFile()).undefined_symbols) {
-      if (!symbol.starts_with("__cudaRegisterLinkedBinary")) continue;
-      options.push_back(fmt::format("-Wl,--defsym={}=__warplab_add_unit", symbol));
-    }
-  }
-  if (!options.empty()) append(options, {"-fPIC", recipe.headers / "warplab/device_link.cpp"});
-  return options;
-}
-
 class Clang final : public Compiler {
  public:
   using Compiler::Compiler;
 
   Steps compile(const Unit& unit, const Recipe& recipe) const override {
+    if (!recipe.flags.makes_objects()) return {stop_early(unit, recipe)};
     Strings host = host_options(recipe.flags);
     append(host, source_options(unit, recipe));
     append(host, {"-MD", "-MF", unit.by_product(".d"), "-o", unit.object});
@@ -144,7 +129,7 @@ class Clang final : public Compiler {
 
   // With nvcc, it is ptxas that notices a function or variable from another file.
   std::string review(const Unit& unit, const Recipe& recipe) const override {
-    if (recipe.flags.relocatable) return {};
+    if (recipe.flags.relocatable || !recipe.flags.makes_objects()) return {};
     for (const std::string& line : split(read_file(unit.by_product(".ptx")).value_or(""), "\n")) {
       if (!line.starts_with(".extern") || line.contains(".shared")) continue;
       const std::string name = split(line.substr(0, line.find('[')), " \t;(").back();
@@ -153,18 +138,22 @@ class Clang final : public Compiler {
     return {};
   }
 
-  Steps link(const Strings& inputs, const Path& output, const Recipe& recipe) const override {
-    // The device link is part of the last one here, so a separate one has nothing to add.
-    if (recipe.flags.phase == "dlink")
-      return {run_clang({"-x", "c", "-c", "/dev/null", "-o", output}, recipe)};
-    Strings arguments{"--driver-mode=g++", "-o", output};
-    if (recipe.flags.phase == "shared") arguments.emplace_back("-shared");
+  Result<Steps> link(const Strings& inputs, const Path& output,
+                     const Recipe& recipe) const override {
+    const Result<Path> units = write_device_link(inputs, recipe);
+    if (!units) return std::unexpected(units.error());
+    Strings arguments{"--driver-mode=g++", "-o", output, "-fPIC", "-isystem", recipe.headers};
+    if (recipe.flags.phase == "dlink") {
+      append(arguments, {"-c", "-x", "c++", units->empty() ? "/dev/null" : *units});
+      return Steps{run_clang(arguments, recipe)};
+    }
+    if (recipe.flags.shared) arguments.emplace_back("-shared");
     append(arguments, recipe.flags.host_options);
+    if (!units->empty()) arguments.push_back(*units);
     append(arguments, inputs);
-    append(arguments, device_link_options(inputs, recipe));
     add_each(arguments, "-Xlinker", recipe.flags.linker_options);
-    append(arguments, library_options(recipe, kRuntimeVersion));
-    return {run_clang(arguments, recipe)};
+    append(arguments, library_options(recipe, facts().runtime_version()));
+    return Steps{run_clang(arguments, recipe)};
   }
 
  private:
@@ -174,6 +163,13 @@ class Clang final : public Compiler {
     append(device, cuda_options(unit, recipe));
     append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", ptx, unit.source});
     return run_clang(device, recipe);
+  }
+
+  // PTX, preprocessed text or dependencies: all are the device's view of a file, as with nvcc.
+  Invocation stop_early(const Unit& unit, const Recipe& recipe) const {
+    Invocation pass = device_pass(unit, recipe, unit.object);
+    if (recipe.flags.phase != "ptx") pass.arguments.emplace_back("-E");
+    return pass;
   }
 
   Invocation run_clang(Strings arguments, const Recipe& recipe) const {

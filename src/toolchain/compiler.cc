@@ -21,6 +21,21 @@ void add_each(Strings& arguments, const std::string& option, const Strings& valu
   for (const std::string& value : values) append(arguments, {option, value});
 }
 
+std::vector<Path> archives_named_by(const CompilerFlags& flags) {
+  std::vector<Path> archives;
+  for (const std::string& library : flags.libraries) {
+    if (is_toolkit_library(library)) continue;
+    const std::string name = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
+    for (const Path folder : flags.library_folders) {
+      if (is_file(folder / name)) {
+        archives.push_back(folder / name);
+        break;
+      }
+    }
+  }
+  return archives;
+}
+
 Strings library_options(const Recipe& recipe, unsigned runtime_version) {
   Strings options{"-L", recipe.libraries};
   add_each(options, "-L", recipe.flags.library_folders);

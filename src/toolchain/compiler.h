@@ -21,8 +21,13 @@ struct CompilerFacts {
   std::vector<unsigned> architectures;
   // The programs behind `executable`. A change to one outdates all that was compiled.
   std::vector<Path> tools;
+  // The CUDA headers that go with it, and with nvcc the toolkit's libraries.
+  Path headers;
+  Path libraries;
 
   unsigned major_version() const { return leading_number(version).value_or(0); }
+  // The libcudart that its programs need.
+  unsigned runtime_version() const { return kind == CompilerKind::Nvcc ? major_version() : 13; }
   // "nvcc 13.0.88"
   std::string title() const;
 };
@@ -56,13 +61,15 @@ class Compiler {
 
   const CompilerFacts& facts() const { return facts_; }
 
+  // Writes `unit.object`, which is what the flags' phase asks for: an object, PTX and so on.
   virtual Steps compile(const Unit& unit, const Recipe& recipe) const = 0;
   // The device's side alone, as a file for cudaLibraryLoadFromFile whose PTX is not compressed.
   virtual Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const = 0;
   // What is wrong with a compiled unit although the compiler did not say so; usually nothing.
   virtual std::string review(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
   // `inputs` are objects and libraries.
-  virtual Steps link(const Strings& inputs, const Path& output, const Recipe& recipe) const = 0;
+  virtual Result<Steps> link(const Strings& inputs, const Path& output,
+                             const Recipe& recipe) const = 0;
 
  protected:
   Invocation command(Strings arguments, const Recipe& recipe) const;
@@ -73,6 +80,8 @@ class Compiler {
 
 // Adds `option` before each value.
 void add_each(Strings& arguments, const std::string& option, const Strings& values);
+// The static libraries that -l names, as far as the -L folders hold them.
+std::vector<Path> archives_named_by(const CompilerFlags& flags);
 // The user's -L and -l options, without the toolkit's libraries, then warplab's runtime.
 Strings library_options(const Recipe& recipe, unsigned runtime_version);
 

@@ -50,19 +50,15 @@ bool is_toolkit_header(std::string_view header) {
       [header](std::string_view prefix) { return header.starts_with(prefix); });
 }
 
-std::string needs_nvcc(std::string_view what) {
-  return tr(
-      "{} needs NVIDIA's toolkit, and this was compiled with clang. Use `--compiler nvcc`; if you "
-      "have none, `warplab doctor --install-toolkit` installs it without root",
-      "{} 需要 NVIDIA 的工具包，而这次是用 clang 编译的。请使用 `--compiler nvcc`；如果还没有 "
-      "nvcc，`warplab doctor --install-toolkit` 可以安装它，无需 root 权限",
-      what);
-}
-
 std::optional<std::string> explain_header(const std::string& header, CompilerKind compiler) {
   if (header == "helper_cuda.h" || header == "helper_functions.h") {
     return tr("{} comes with NVIDIA's cuda-samples; add their Common folder with -I",
               "{} 属于 NVIDIA 的 cuda-samples；请用 -I 加上其中的 Common 目录", header);
+  }
+  if (header == "omp.h" && compiler == CompilerKind::Clang) {
+    return tr(
+        "clang's OpenMP is a package of its own; `sudo apt install libomp-19-dev` installs it",
+        "clang 的 OpenMP 是单独的软件包；可以用 `sudo apt install libomp-19-dev` 安装");
   }
   if (!is_toolkit_header(header)) return refusal_for(header);
   return compiler == CompilerKind::Clang ? std::optional(needs_nvcc(header)) : std::nullopt;
@@ -150,6 +146,15 @@ bool is_used_as_dropped(const DroppedName& dropped, const Sources& sources) {
 }
 
 }  // namespace
+
+std::string needs_nvcc(std::string_view what) {
+  return tr(
+      "{} needs NVIDIA's toolkit, and this was compiled with clang. Use `--compiler nvcc`; if you "
+      "have none, `warplab doctor --install-toolkit` installs it without root",
+      "{} 需要 NVIDIA 的工具包，而这次是用 clang 编译的。请使用 `--compiler nvcc`；如果还没有 "
+      "nvcc，`warplab doctor --install-toolkit` 可以安装它，无需 root 权限",
+      what);
+}
 
 bool needs_relocatable_code(std::string_view diagnostics) {
   return mentions_any(diagnostics,

@@ -11,6 +11,9 @@
 // on their wording: at worst the user gets the compiler's words alone.
 namespace warplab::toolchain {
 
+// Says that clang cannot do `what`, and how to get nvcc.
+std::string needs_nvcc(std::string_view what);
+
 // Whether the program needs -rdc=true.
 bool needs_relocatable_code(std::string_view diagnostics);
 

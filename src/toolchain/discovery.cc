@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/language.h"
+#include "toolchain/cuda_home.h"
 #include "toolchain/installation.h"
 
 namespace warplab::toolchain {
@@ -46,6 +47,19 @@ Result<std::string> interview(const Path& executable, Supervisor& supervisor) {
   return answer->output;
 }
 
+// The folder that holds `file`, among those that a line such as "-L/a" "-L/b" names. A toolkit from
+// the system's own packages names none.
+Path folder_with(const char* file, std::string_view options, std::initializer_list<Path> usual) {
+  std::vector<Path> folders;
+  for (const std::string& option : split(options, "\"")) {
+    if (option.starts_with('-')) folders.emplace_back(option.substr(2));
+  }
+  folders.insert(folders.end(), usual);
+  const auto found =
+      std::ranges::find_if(folders, [file](const Path& folder) { return is_file(folder / file); });
+  return found != folders.end() ? real_path(*found) : Path();
+}
+
 CompilerFacts describe(const Path& executable, std::string_view answers) {
   CompilerFacts facts{.executable = executable, .tools = {executable}};
   if (!answers.contains("Cuda compilation tools")) {
@@ -53,6 +67,7 @@ CompilerFacts describe(const Path& executable, std::string_view answers) {
     facts.kind = CompilerKind::Clang;
     facts.version = words.empty() ? "" : words.front();
     facts.architectures = {70, 72, 75, 80, 86, 87, 89, 90};
+    facts.headers = include_folder();
     return facts;
   }
 
@@ -68,6 +83,11 @@ CompilerFacts describe(const Path& executable, std::string_view answers) {
   const Path folder = line_after(answers, "#$ _HERE_=");
   facts.tools.insert(facts.tools.end(), {folder / "nvcc", folder / "ptxas",
                                          Path(line_after(answers, "#$ CICC_PATH=")) / "cicc"});
+  facts.headers = folder_with("cuda_runtime.h", line_after(answers, "#$ INCLUDES="),
+                              {folder / "../include", "/usr/include"});
+  facts.libraries =
+      folder_with("libcudadevrt.a", line_after(answers, "#$ LIBRARIES="),
+                  {folder / "../lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu"});
   if (const std::optional<Path> host = find_program("gcc")) facts.tools.push_back(*host);
   return facts;
 }
@@ -129,8 +149,9 @@ Result<std::unique_ptr<Compiler>> find_compiler(const std::string& choice, const
 
   std::optional<Error> first_problem;
   for (const std::string& candidate : candidates) {
-    const std::optional<Path> executable = find_program(candidate);
-    if (!executable) continue;
+    const std::vector<Path> found = find_programs(candidate);
+    const auto executable = std::ranges::find_if_not(found, is_stand_in);
+    if (executable == found.end()) continue;
     Result<CompilerFacts> facts = examine(absolute_path(*executable), cache, supervisor);
     Result<std::unique_ptr<Compiler>> compiler =
         facts ? accept(std::move(*facts)) : std::unexpected(facts.error());

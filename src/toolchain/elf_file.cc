@@ -27,6 +27,10 @@ void read_symbols(Elf* elf, Elf_Data* data, std::size_t strings, ElfFile& file) 
   for (int index = 1; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
     if (symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) == STB_GLOBAL) {
       file.undefined_symbols.push_back(string_at(elf, strings, symbol.st_name));
+    } else if (symbol.st_shndx != SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_LOCAL &&
+               (GELF_ST_TYPE(symbol.st_info) == STT_FUNC ||
+                GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC)) {
+      file.defined_functions.push_back(string_at(elf, strings, symbol.st_name));
     }
   }
 }
@@ -48,6 +52,11 @@ std::optional<ElfFile> read_sections(Elf* elf) {
       read_dynamic(elf, elf_getdata(section, nullptr), header.sh_link, file);
     } else if (header.sh_type == symbol_table) {
       read_symbols(elf, elf_getdata(section, nullptr), header.sh_link, file);
+    } else if (file_header.e_type == ET_REL && file.sections.back() == "__nv_relfatbin") {
+      const Elf_Data* data = elf_rawdata(section, nullptr);
+      if (data != nullptr && data->d_buf != nullptr) {
+        file.relocatable_code.assign(static_cast<const char*>(data->d_buf), data->d_size);
+      }
     }
   }
   return file;
@@ -55,15 +64,28 @@ std::optional<ElfFile> read_sections(Elf* elf) {
 
 }  // namespace
 
-std::optional<ElfFile> read_elf(const Path& path) {
+std::vector<ElfFile> read_objects(const Path& path) {
   elf_version(EV_CURRENT);
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return std::nullopt;
-  Elf* elf = elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
-  std::optional<ElfFile> file = read_sections(elf);
-  elf_end(elf);
+  if (descriptor < 0) return {};
+  std::vector<ElfFile> objects;
+  Elf* whole = elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
+  // libelf treats a plain file as an archive of one.
+  for (Elf_Cmd next = ELF_C_READ_MMAP; whole != nullptr && next != ELF_C_NULL;) {
+    Elf* member = elf_begin(descriptor, next, whole);
+    if (std::optional<ElfFile> object = read_sections(member))
+      objects.push_back(std::move(*object));
+    next = elf_next(member);
+    elf_end(member);
+  }
+  elf_end(whole);
   close(descriptor);
-  return file;
+  return objects;
+}
+
+std::optional<ElfFile> read_elf(const Path& path) {
+  std::vector<ElfFile> objects = read_objects(path);
+  return objects.size() == 1 ? std::optional(std::move(objects.front())) : std::nullopt;
 }
 
 }  // namespace warplab::toolchain

@@ -73,12 +73,19 @@ Path real_path(const Path& path) {
   return std::filesystem::weakly_canonical(absolute_path(path), error);
 }
 
-std::optional<Path> find_program(const std::string& name) {
-  if (name.contains('/')) return is_executable(name) ? std::optional<Path>(name) : std::nullopt;
-  for (const std::string& folder : split(environment_variable("PATH"), ":")) {
-    if (is_executable(Path(folder) / name)) return Path(folder) / name;
+std::vector<Path> find_programs(const std::string& name) {
+  std::vector<Path> found;
+  const Strings folders =
+      name.contains('/') ? Strings{""} : split(environment_variable("PATH"), ":");
+  for (const Path folder : folders) {
+    if (is_executable(folder / name)) found.push_back(folder / name);
   }
-  return std::nullopt;
+  return found;
+}
+
+std::optional<Path> find_program(const std::string& name) {
+  const std::vector<Path> found = find_programs(name);
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::string environment_variable(const char* name) {

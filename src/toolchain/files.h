@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/error.h"
 
@@ -26,6 +27,8 @@ Path real_path(const Path& path);
 
 // As a shell finds a command: `name` itself if it has a slash, otherwise along PATH.
 std::optional<Path> find_program(const std::string& name);
+// Every one that there is, in that order.
+std::vector<Path> find_programs(const std::string& name);
 
 // Empty when unset.
 std::string environment_variable(const char* name);

@@ -73,10 +73,12 @@ Action add_macros(const char* option) {
   };
 }
 
-Action set_phase(const char* phase) {
+Action set_phase(std::string_view phase) {
   return [phase](CompilerFlags& flags, const std::string&) {
-    flags.phase = phase;
-    if (flags.phase == "dc") flags.relocatable = true;
+    // Listing dependencies or writing PTX stops earlier than a -c beside it.
+    const bool compiles = phase == "c" || phase == "dc";
+    if (!compiles || flags.makes_objects()) flags.phase = phase;
+    if (phase == "dc") flags.relocatable = true;
     return true;
   };
 }
@@ -147,7 +149,7 @@ const std::vector<Flag>& known_flags() {
       {"device-c", "dc", kSwitch, set_phase("dc")},
       {"device-w", "dw", kSwitch, set_phase("c")},
       {"device-link", "dlink", kSwitch, set_phase("dlink")},
-      {"shared", "shared", kSwitch, set_phase("shared")},
+      {"shared", "shared", kSwitch, turn_on(&F::shared)},
       {"lib", "lib", kSwitch, set_phase("lib")},
       {"ptx", "ptx", kSwitch, set_phase("ptx")},
       {"cubin", "cubin", kSwitch, set_phase("cubin")},
@@ -160,6 +162,16 @@ const std::vector<Flag>& known_flags() {
        turn_on(&F::write_dependencies)},
       {"dependency-output", "MF", kValue, set_text(&F::dependency_file)},
       {"dependency-target-name", "MT", kValue, set_text(&F::dependency_target)},
+      {"generate-dependency-targets", "MP", kSwitch, turn_on(&F::phony_dependencies)},
+      {"verbose", "v", kSwitch, turn_on(&F::verbose)},
+      {"dryrun", "dryrun", kSwitch, turn_on(&F::dry_run)},
+      {"run", "run", kSwitch, turn_on(&F::run)},
+      {"run-args", "run-args", kValue, add_split(&F::run_arguments)},
+      {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", kSwitch,
+       turn_on(&F::forward_unknown)},
+      {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", kSwitch,
+       turn_on(&F::forward_unknown)},
+      {"forward-unknown-opts", "forward-unknown-opts", kSwitch, turn_on(&F::forward_unknown)},
 
       // warplab decides these itself, or they change nothing that it runs.
       {"debug", "g", kSwitch, ignore},
@@ -169,7 +181,6 @@ const std::vector<Flag>& known_flags() {
       {"cudadevrt", "cudadevrt", kValue, ignore},
       {"machine", "m", kValue, ignore},
       {"m64", "m64", kSwitch, ignore},
-      {"run", "run", kSwitch, ignore},
       {"link", "link", kSwitch, ignore},
       {"no-device-link", "nodlink", kSwitch, ignore},
       {"threads", "t", kValue, ignore},
@@ -178,11 +189,12 @@ const std::vector<Flag>& known_flags() {
       {"no-compress", "no-compress", kSwitch, ignore},
       {"compress-mode", "compress-mode", kValue, ignore},
       {"fatbin-options", "Xfatbin", kValue, ignore},
-      {"generate-dependency-targets", "MP", kSwitch, ignore},
       {"Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", kSwitch, ignore},
-      {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", kSwitch, ignore},
-      {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", kSwitch, ignore},
-      {"forward-unknown-opts", "forward-unknown-opts", kSwitch, ignore},
+      {"keep", "keep", kSwitch, ignore},
+      {"save-temps", "save-temps", kSwitch, ignore},
+      {"keep-dir", "keep-dir", kValue, ignore},
+      {"objdir-as-tempdir", "objtemp", kSwitch, ignore},
+      {"target-directory", "target-dir", kValue, ignore},
 
       // clang has lambdas and constexpr on the device without being asked.
       {"extended-lambda", "extended-lambda", kSwitch},
@@ -207,10 +219,6 @@ const std::vector<Flag>& known_flags() {
       {"no-host-device-move-forward", "nohdmoveforward", kSwitch},
       {"allow-unsupported-compiler", "allow-unsupported-compiler", kSwitch},
       {"no-exceptions", "noeh", kSwitch},
-      {"keep", "keep", kSwitch},
-      {"save-temps", "save-temps", kSwitch},
-      {"keep-dir", "keep-dir", kValue},
-      {"verbose", "v", kSwitch},
       {"Werror", "Werror", kValue},
       {"Wreorder", "Wreorder", kSwitch},
       {"Wdefault-stream-launch", "Wdefault-stream-launch", kSwitch},
@@ -269,7 +277,8 @@ bool take_host_option(const std::string& argument, CompilerFlags& flags) {
                               (argument.starts_with("-g") && leading_number(argument.substr(2)));
   const bool is_host_option = std::string_view("Wfm").contains(argument[1]) || is_debug_level ||
                               argument == "-pthread" || argument == "-pedantic" ||
-                              argument == "-rdynamic" || argument == "-pipe";
+                              argument == "-rdynamic" || argument == "-pipe" || argument == "-pg" ||
+                              flags.forward_unknown;
   if (is_host_option) flags.host_options.push_back(argument);
   return is_host_option;
 }

@@ -46,12 +46,21 @@ struct CompilerFlags {
 
   // The short name of an option that asks for something other than a program, such as "c" or "ptx".
   std::string phase;
+  bool shared = false;
   std::string output;
   bool write_dependencies = false;
   std::string dependency_file;
   std::string dependency_target;
+  bool phony_dependencies = false;
+  bool forward_unknown = false;
+  bool verbose = false;
+  bool dry_run = false;
+  bool run = false;
+  Strings run_arguments;
 
-  bool stops_at_objects() const { return phase == "c" || phase == "dc"; }
+  bool links() const { return phase.empty() || phase == "dlink" || phase == "lib"; }
+  bool makes_objects() const { return links() || phase == "c" || phase == "dc"; }
+  bool lists_dependencies_only() const { return phase == "M" || phase == "MM"; }
 };
 
 // Takes one option from the front of `arguments`. Returns how many of them it used: none if the

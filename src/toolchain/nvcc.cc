@@ -60,11 +60,16 @@ class Nvcc final : public Compiler {
     for (const std::string& macro : flags.macros) {
       arguments.push_back(replace_all(macro, ",", "\\,"));
     }
-    add_each(arguments, "-I", flags.include_folders);
-    add_each(arguments, "-isystem", flags.system_include_folders);
+    add_each(arguments, "-I", without_own_headers(flags.include_folders));
+    add_each(arguments, "-isystem", without_own_headers(flags.system_include_folders));
     add_each(arguments, "-include", flags.pre_includes);
-    append(arguments, {"-MD", "-MF", unit.by_product(".d"), "-x", language_name(unit.kind), "-c",
-                       unit.source, "-o", unit.object});
+    append(arguments, {"-x", language_name(unit.kind), unit.source});
+    if (flags.lists_dependencies_only()) {
+      append(arguments, {"-M", "-o", unit.by_product(".d")});
+    } else {
+      append(arguments, {flags.makes_objects() ? "-c" : '-' + flags.phase, "-o", unit.object});
+      if (flags.phase != "E") append(arguments, {"-MD", "-MF", unit.by_product(".d")});
+    }
     return {command(arguments, recipe)};
   }
 
@@ -75,22 +80,40 @@ class Nvcc final : public Compiler {
     return invocation;
   }
 
-  Steps link(const Strings& inputs, const Path& output, const Recipe& recipe) const override {
+  Result<Steps> link(const Strings& inputs, const Path& output,
+                     const Recipe& recipe) const override {
     Strings arguments = common_options(recipe);
     if (!recipe.flags.phase.empty()) arguments.push_back('-' + recipe.flags.phase);
+    if (recipe.flags.shared && recipe.flags.phase.empty()) arguments.emplace_back("-shared");
     // Objects that the user brings may be relocatable whatever this command line says.
-    const bool all_ours = std::ranges::all_of(inputs, [&](const Path& input) {
-      return input.parent_path() == recipe.scratch && !std::filesystem::is_symlink(input);
-    });
+    const bool all_ours = std::ranges::all_of(inputs,
+                                              [&](const Path& input) {
+                                                return input.parent_path() == recipe.scratch &&
+                                                       !std::filesystem::is_symlink(input);
+                                              }) &&
+                          archives_named_by(recipe.flags).empty();
     if (all_ours && !recipe.flags.relocatable && recipe.flags.phase != "dlink")
       arguments.emplace_back("--no-device-link");
     // With --cudart=none, nvcc would skip the device link too.
     append(arguments, {"--cudart=shared", "-o", output});
     append(arguments, inputs);
-    if (recipe.flags.phase == "dlink") return {command(arguments, recipe)};
+    if (recipe.flags.phase == "dlink") {
+      for (const Path& archive : archives_named_by(recipe.flags)) arguments.push_back(archive);
+      return Steps{command(arguments, recipe)};
+    }
     add_each(arguments, "-Xlinker", recipe.flags.linker_options);
-    append(arguments, library_options(recipe, facts().major_version()));
-    return {command(arguments, recipe)};
+    append(arguments, library_options(recipe, facts().runtime_version()));
+    return Steps{command(arguments, recipe)};
+  }
+
+ private:
+  // nvcc finds them itself, under a name by which reports can tell them from the user's.
+  Strings without_own_headers(Strings folders) const {
+    std::erase_if(folders, [this](const Path& folder) {
+      const Path real = real_path(folder);
+      return real == facts().headers || real == facts().headers / "cccl";
+    });
+    return folders;
   }
 };
 

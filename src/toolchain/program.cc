@@ -13,7 +13,8 @@ namespace {
 // Empty if the program does not name one.
 std::string runtime_of(const ElfFile& file) {
   for (const std::string& library : file.needed_libraries) {
-    if (library.starts_with("libcudart.so")) return library;
+    const std::string name = Path(library).filename();
+    if (name.starts_with("libcudart.so")) return name;
   }
   return "";
 }

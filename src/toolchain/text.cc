@@ -30,6 +30,10 @@ std::string lower_case(std::string text) {
   return text;
 }
 
+std::string shell_quoted(const std::string& text) {
+  return '\'' + replace_all(text, "'", R"('\'')") + '\'';
+}
+
 bool is_identifier_character(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }

@@ -17,6 +17,8 @@ inline void append(Strings& to, const Strings& more) {
 Strings split(std::string_view text, std::string_view separators);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string lower_case(std::string text);
+// As one word of a POSIX shell's command.
+std::string shell_quoted(const std::string& text);
 
 bool is_identifier_character(char character);
 // The position of `word` where it is not part of a longer identifier, or npos.

@@ -52,6 +52,17 @@ bool is_toolkit_library(std::string_view name) {
          name == "nvToolsExt";
 }
 
+Strings libraries_of_toolkit() {
+  Strings names{"cuda", "cudadevrt", "culibos", "nvToolsExt"};
+  for (const std::string name :
+       {"cublas", "cublasLt", "cufft",  "cufftw",  "curand",    "cusolver", "cusparse",
+        "nppc",   "nppial",   "nppicc", "nppidei", "nppif",     "nppig",    "nppim",
+        "nppist", "nppisu",   "nppitc", "npps",    "nvJitLink", "nvjpeg",   "nvrtc"}) {
+    append(names, {name, name + "_static"});
+  }
+  return names;
+}
+
 std::optional<std::string> refusal_for(std::string_view name) {
   if (is_of_driver(name)) {
     return tr(

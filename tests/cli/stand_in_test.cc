@@ -19,8 +19,18 @@ TEST_P(StandIn, BuildsAMakefileProjectWhoseProgramRunsByItself) {
         "%.o: %.cu\n\t$(NVCC) $(ARCH) -MD -dc $<\n");
   EXPECT_EQ(output("MAKEFLAGS= make -s NVCC=warplab-nvcc >&2 && ./program"), "42\n");
   EXPECT_THAT(read("main.d"),
-              testing::AllOf(testing::StartsWith("main.o:"), HasSubstr("answer.h")));
+              testing::AllOf(testing::StartsWith("main.o :"), HasSubstr("answer.h")));
   EXPECT_THAT(output("warplab-nvcc --version"), HasSubstr("release"));
+}
+
+TEST_P(StandIn, StopsAtPtxTextOrDependenciesWhateverTheArchitecture) {
+  write("size.h", "#define SIZE 17\n");
+  write("a.cu", "#include \"size.h\"\n__global__ void fill(int* at) { *at = SIZE; }\n");
+  EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -ptx a.cu && cat a.ptx"),
+              HasSubstr(".entry _Z4fill"));
+  EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -E a.cu"), HasSubstr("*at = 17;"));
+  EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -M -MP -c a.cu"),
+              testing::AllOf(testing::StartsWith("a.o : "), HasSubstr("size.h:\n")));
 }
 
 using Installation = CommandTest;

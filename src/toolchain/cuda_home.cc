@@ -1,0 +1,161 @@
+#include "toolchain/cuda_home.h"
+
+#include <unistd.h>
+
+#include "support/language.h"
+#include "toolchain/elf_file.h"
+#include "toolchain/installation.h"
+#include "toolchain/toolkit_libraries.h"
+
+namespace warplab::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Marks a folder as warplab's, and holds a digest of all that it was made from.
+constexpr const char* kHomeStamp = "warplab-cuda-home";
+constexpr const char* kHomeFormat = "1";
+constexpr std::string_view kEmptyArchive = "!<arch>\n";
+
+class HomeWriter {
+ public:
+  HomeWriter(Path home, const CompilerFacts& compiler)
+      : home_(std::move(home)),
+        compiler_(compiler),
+        runtime_(library_folder() / fmt::format("libcudart.so.{}", compiler.runtime_version())),
+        calls_(read_elf(runtime_).value_or(ElfFile()).defined_functions) {}
+
+  std::string stamp() const {
+    Strings parts{home_, runtime_, compiler_.executable, compiler_.version, compiler_.headers};
+    append(parts, calls_);
+    return fmt::format("{} {}\n", kHomeFormat, digest(parts));
+  }
+
+  // The files say that they are in `home_`, wherever they are written.
+  Result<> write(const Path& into, Supervisor& supervisor) const {
+    std::vector<std::pair<Path, std::string>> files{{kHomeStamp, stamp()}, {"bin/nvcc", script()}};
+    for (const std::string& name : libraries_of_toolkit()) {
+      files.emplace_back(fmt::format("lib64/lib{}.a", name), kEmptyArchive);
+    }
+    for (const auto& [name, bytes] : files) {
+      if (Result<> written = write_file(into / name, bytes); !written) return written;
+    }
+    try {
+      link_up(into);
+    } catch (const fs::filesystem_error& error) {
+      return failure(
+          tr("cannot write {}: {}", "无法写入 {}：{}", home_.string(), error.code().message()));
+    }
+    return write_import_library(into / "lib64/libcudart.so", supervisor);
+  }
+
+ private:
+  std::string script() const {
+    return fmt::format("#!/bin/sh\nWARPLAB_COMPILER={} {}={} exec {} \"$@\"\n",
+                       shell_quoted(compiler_.executable), kCudaHomeVariable, shell_quoted(home_),
+                       shell_quoted(installation_prefix() / "bin/warplab-nvcc"));
+  }
+
+  void link_up(const Path& into) const {
+    fs::permissions(into / "bin/nvcc",
+                    fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                    fs::perm_options::add);
+    // CMake knows a toolkit by this folder.
+    fs::create_directories(into / "nvvm/libdevice");
+    fs::create_symlink(compiler_.headers, into / "include");
+    fs::create_symlink("lib64", into / "lib");
+    // Linkers go by a file's contents, so asking for the static runtime gets the shared one.
+    fs::create_symlink("libcudart.so", into / "lib64/libcudart_static.a");
+    for (const char* name : {"libcudadevrt.a", "cmake"}) {
+      if (compiler_.libraries.empty() || !fs::exists(compiler_.libraries / name)) continue;
+      fs::remove(into / "lib64" / name);
+      fs::create_symlink(compiler_.libraries / name, into / "lib64" / name);
+    }
+  }
+
+  // It has the runtime's functions, all empty, and the runtime's whole path for its name. A program
+  // records that name, and so finds the runtime without a -rpath, which no Makefile would pass.
+  Result<> write_import_library(const Path& library, Supervisor& supervisor) const {
+    const Result<TemporaryFolder> scratch = TemporaryFolder::create();
+    if (!scratch) return std::unexpected(scratch.error());
+    std::string text;
+    for (const std::string& call : calls_) text += fmt::format("void {}(void) {{}}\n", call);
+    const Path source = scratch->path() / "calls.c";
+    if (Result<> written = write_file(source, text); !written) return written;
+
+    const Path cc = compiler_.kind == CompilerKind::Clang ? compiler_.executable : "gcc";
+    const Result<Outcome> built =
+        supervisor.run({{.arguments = {cc, "-x", "c", source, "-shared", "-fPIC", "-nostdlib", "-o",
+                                       library, "-Xlinker", "-soname=" + runtime_.native()}}});
+    if (!built) return std::unexpected(built.error());
+    if (built->succeeded && !calls_.empty()) return {};
+    return failure(tr("cannot make a library to link against from {}\n{}",
+                      "无法根据 {} 生成用于链接的库\n{}", runtime_.string(), built->output));
+  }
+
+  Path home_;
+  const CompilerFacts& compiler_;
+  Path runtime_;
+  Strings calls_;
+};
+
+}  // namespace
+
+Result<Path> provide_cuda_home(const Path& folder, const CompilerFacts& compiler,
+                               const Cache& cache, Supervisor& supervisor) {
+  const Path home =
+      real_path(folder.empty() ? cache.folder() / "cuda-homes" /
+                                     digest({installation_prefix(), compiler.executable})
+                               : absolute_path(folder) / ".");
+  const Path place = home.has_filename() ? home : home.parent_path();
+  const HomeWriter writer(place, compiler);
+  const auto is_current = [&] { return read_file(place / kHomeStamp) == writer.stamp(); };
+  if (is_current()) return place;
+
+  std::error_code error;
+  if (fs::exists(place, error) && !is_file(place / kHomeStamp) &&
+      !(is_folder(place) && fs::is_empty(place, error))) {
+    return failure(tr("{} already holds something else; name a new or empty folder",
+                      "{} 中已有其他内容；请指定一个新目录或空目录", place.string()));
+  }
+  // It arrives whole, by a rename, since the jobs of a parallel build all ask at once.
+  const Path partial = fmt::format("{}.{}.partial", place.native(), getpid());
+  Result<> written = writer.write(partial, supervisor);
+  if (written && !is_current()) {
+    if (is_file(place / kHomeStamp)) fs::remove_all(place, error);
+    fs::rename(partial, place, error);
+    if (!is_current()) {
+      written =
+          failure(tr("cannot write {}: {}", "无法写入 {}：{}", place.string(), error.message()));
+    }
+  }
+  fs::remove_all(partial, error);
+  if (!written) return std::unexpected(written.error());
+  return place;
+}
+
+bool is_stand_in(const Path& nvcc) {
+  const Path real = real_path(nvcc);
+  return real.filename() == "warplab" || is_file(real.parent_path().parent_path() / kHomeStamp);
+}
+
+std::string describe_as_nvcc(const Path& home, const std::string& host_compiler,
+                             unsigned architecture) {
+  return fmt::format(R"(#$ _HERE_={0}/bin
+#$ TOP={0}
+#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice
+#$ PATH={1}
+#$ INCLUDES="-I{0}/include"
+#$ SYSTEM_INCLUDES={2}
+#$ LIBRARIES= "-L{0}/lib64"
+#$ warplab-nvcc -arch compute_{3}
+#$ {4} "-L{0}/lib64" -lcudadevrt -lcudart_static -lrt -lpthread -ldl
+)",
+                     home.native(), environment_variable("PATH"),
+                     is_folder(home / "include/cccl")
+                         ? fmt::format(R"("-isystem" "{}/include/cccl")", home.native())
+                         : R"("")",
+                     architecture, host_compiler);
+}
+
+}  // namespace warplab::toolchain

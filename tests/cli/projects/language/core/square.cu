@@ -1,0 +1,3 @@
+#include "core.cuh"
+
+__device__ int square(int value) { return value * value; }
