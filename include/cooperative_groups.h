@@ -5,6 +5,8 @@
 
 #ifdef __CUDA__
 
+#include "warplab/device/warp_team.h"
+
 namespace cooperative_groups {
 namespace details {
 
@@ -12,10 +14,6 @@ WARPLAB_DEVICE unsigned volume(dim3 extent) { return extent.x * extent.y * exten
 WARPLAB_DEVICE unsigned long long rank_in(dim3 at, dim3 extent) {
   return (1ull * at.z * extent.y + at.y) * extent.x + at.x;
 }
-WARPLAB_DEVICE unsigned rank_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
-WARPLAB_DEVICE unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
 WARPLAB_DEVICE unsigned lanes_below() { return __nvvm_read_ptx_sreg_lanemask_lt(); }
 
 // A cooperative launch passes the address of a small workspace in these registers.
@@ -187,9 +185,8 @@ class coalesced_group : public thread_group {
 };
 
 // kSize neighbouring lanes.
-template <unsigned kSize, class Parent = void>
+template <unsigned kSize, class Parent = void, bool kSeveralWarps = (kSize > 32)>
 class thread_block_tile : public coalesced_group {
-  static_assert(kSize <= 32, "needs nvcc: a tile of more than 32 threads");
   static_assert((kSize & (kSize - 1)) == 0, "a tile's size must be a power of two");
   using Shuffle = __warplab::Shuffle;
 
@@ -221,6 +218,19 @@ class thread_block_tile : public coalesced_group {
   WARPLAB_DEVICE T shfl_xor(T value, unsigned lane_mask) const {
     return __warplab::shuffle<Shuffle::Xor>(lanes_, value, lane_mask, kSize);
   }
+};
+
+// kSize neighbouring threads in several warps, which meet in shared memory.
+template <unsigned kSize, class Parent>
+class thread_block_tile<kSize, Parent, true> : public details::WarpTeam<kSize> {
+  static_assert((kSize & (kSize - 1)) == 0, "a tile's size must be a power of two");
+
+ public:
+  WARPLAB_DEVICE thread_block_tile(unsigned meta_rank, unsigned meta_size)
+      : details::WarpTeam<kSize>(meta_rank, meta_size) {}
+  template <class Other>
+  WARPLAB_DEVICE thread_block_tile(const thread_block_tile<kSize, Other>& other)
+      : details::WarpTeam<kSize>(other) {}
 };
 
 #if WARPLAB_SINCE_SM(90)
@@ -279,6 +289,7 @@ WARPLAB_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 
 template <unsigned kSize, class Parent>
 WARPLAB_DEVICE thread_block_tile<kSize, Parent> tiled_partition(const Parent& parent) {
+  if constexpr (kSize > 32) details::WarpTeam<kSize>::form(parent);
   return thread_block_tile<kSize, Parent>(parent.thread_rank() / kSize,
                                           (parent.size() + kSize - 1) / kSize);
 }

@@ -149,6 +149,68 @@ WARPLAB_PRODUCT(8, 8, 4, double, double, double,
                 WARPLAB_MULTIPLY(__dmma_m8n8k4_mma_f64, double, double, double, 0))
 #endif
 
+#if WARPLAB_SINCE_SM(75)
+// Inputs of four bits or one, of which a lane holds one word.
+namespace experimental {
+namespace precision {
+struct s4;
+struct u4;
+struct b1;
+}  // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
+#define WARPLAB_PACKED_INPUT(Use, Layout, K, T, Word, load)                                 \
+  template <>                                                                               \
+  struct fragment<Use, 8, 8, K, experimental::precision::T, Layout> {                       \
+    typedef experimental::precision::T element_type;                                        \
+    typedef Word storage_element_type;                                                      \
+    enum { num_elements = K / 4, num_storage_elements = 1 };                                \
+    Word x[1];                                                                              \
+  };                                                                                        \
+  WARPLAB_DEVICE void load_matrix_sync(                                                     \
+      fragment<Use, 8, 8, K, experimental::precision::T, Layout>& matrix, const void* from, \
+      unsigned stride) {                                                                    \
+    load((int*)matrix.x, (const int*)from, stride, details::kTransposed<Layout>);           \
+  }
+#define WARPLAB_PACKED_INPUTS(K, T, Word, stem)                          \
+  WARPLAB_PACKED_INPUT(matrix_a, row_major, K, T, Word, stem##_ld_a_##T) \
+  WARPLAB_PACKED_INPUT(matrix_b, col_major, K, T, Word, stem##_ld_b_##T)
+#define WARPLAB_NIBBLES(T, Word)                                                        \
+  WARPLAB_PACKED_INPUTS(32, T, Word, __imma_m8n8k32)                                    \
+  WARPLAB_PRODUCT(8, 8, 32, experimental::precision::T, int, int,                       \
+                  saturate ? WARPLAB_MULTIPLY(__imma_m8n8k32_mma_##T, int, int, int, 1) \
+                           : WARPLAB_MULTIPLY(__imma_m8n8k32_mma_##T, int, int, int, 0))
+WARPLAB_ACCUMULATOR(8, 8, 32, int, int, __imma_m8n8k32_ld_c, __imma_m8n8k32_st_c_i32)
+WARPLAB_NIBBLES(s4, int)
+WARPLAB_NIBBLES(u4, unsigned)
+WARPLAB_ACCUMULATOR(8, 8, 128, int, int, __bmma_m8n8k128_ld_c, __bmma_m8n8k128_st_c_i32)
+WARPLAB_PACKED_INPUTS(128, b1, unsigned, __bmma_m8n8k128)
+
+WARPLAB_DEVICE void bmma_sync(
+    fragment<accumulator, 8, 8, 128, int>& d,
+    const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major>& a,
+    const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major>& b,
+    const fragment<accumulator, 8, 8, 128, int>& c,
+    experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+    experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  constexpr int kRowThenColumn = 1;
+  if (operation == experimental::bmmaBitOpXOR) {
+    __bmma_m8n8k128_mma_xor_popc_b1(d.x, (const int*)a.x, (const int*)b.x, c.x, kRowThenColumn);
+    return;
+  }
+#if WARPLAB_SINCE_SM(80)
+  __bmma_m8n8k128_mma_and_popc_b1(d.x, (const int*)a.x, (const int*)b.x, c.x, kRowThenColumn);
+#else
+  __trap();
+#endif
+}
+#undef WARPLAB_NIBBLES
+#undef WARPLAB_PACKED_INPUTS
+#undef WARPLAB_PACKED_INPUT
+#endif
+
 #undef WARPLAB_EACH_SHAPE
 #undef WARPLAB_BFLOAT_SHAPE
 #undef WARPLAB_BYTE_SHAPE

@@ -20,10 +20,15 @@ WARPLAB_COMBINER(bit_xor, a ^ b)
 
 template <unsigned kSize, class Parent, class T, class Combine>
 WARPLAB_DEVICE T reduce(const thread_block_tile<kSize, Parent>& tile, T value, Combine combine) {
+  if constexpr (kSize > 32) {
+    value = reduce(thread_block_tile<32>(0, 1), value, combine);
+    return tile.combine_warps(value, 0, kSize / 32, combine);
+  } else {
 #pragma unroll
-  for (unsigned distance = kSize / 2; distance > 0; distance /= 2)
-    value = combine(value, tile.shfl_xor(value, distance));
-  return value;
+    for (unsigned distance = kSize / 2; distance > 0; distance /= 2)
+      value = combine(value, tile.shfl_xor(value, distance));
+    return value;
+  }
 }
 
 template <class T, class Combine>

@@ -31,9 +31,16 @@
 #define __grid_constant__
 #define __maxnreg__(count)
 
-// warplab recognises this wording in a compiler's output, and says how to get the toolkit.
-#define WARPLAB_NEEDS_NVCC(what) __attribute__((unavailable("needs nvcc: " what)))
-#define __cluster_dims__(...) WARPLAB_NEEDS_NVCC("__cluster_dims__")
+// clang has no such attribute. warplab reads this annotation in a pass of its own, which it adds
+// when it finds the wording below in the compiler's output.
+#if defined(WARPLAB_CLUSTER_DIMS) && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900)
+#define __cluster_dims__(...) __attribute__((annotate("warplab_cluster_dims", ##__VA_ARGS__)))
+#elif defined(__CUDA__)
+#define __cluster_dims__(...) \
+  __attribute__((unavailable("warplab must be told of __cluster_dims__")))
+#else
+#define __cluster_dims__(...)
+#endif
 
 // clang has no managed variables, so the runtime lets kernels use the host's copy of each.
 #if defined(__CUDA__) && !defined(__CUDA_ARCH__)

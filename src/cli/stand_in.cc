@@ -123,7 +123,7 @@ Result<> describe_toolkit(const toolchain::BuildRequest& request, const Tools& t
 Result<int> compile_as_nvcc(const toolchain::BuildRequest& request, const Tools& tools,
                             Supervisor& supervisor) {
   const Result<toolchain::Build> build =
-      toolchain::build_in_place(request, *tools.compiler, supervisor);
+      toolchain::build_in_place(request, *tools.compiler, tools.cache, supervisor);
   if (!build) return std::unexpected(build.error());
   Terminal terminal;
   terminal.print(build->diagnostics);

@@ -181,7 +181,9 @@ Result<Path> Builder::harness(const Exercise& exercise, const Path& source) cons
   Path product = unit.object;
   if (!exercise.runs_host_code) {
     product.replace_extension();
-    std::ranges::copy(compiler.link({unit.object}, product, recipe), std::back_inserter(steps));
+    const Result<Steps> linking = compiler.link({unit.object}, product, recipe);
+    if (!linking) return std::unexpected(linking.error());
+    std::ranges::copy(*linking, std::back_inserter(steps));
   }
   const Result<Ended> ended =
       run_steps({}, steps, {scratch->path()}, {.cpu_seconds = 120, .memory_mib = 4096});
@@ -233,7 +235,16 @@ Result<Built> Builder::compile(const Exercise& exercise, const Path& folder) con
         .problem = Problem{std::string(reason::kForbidden),
                            tr("it includes a file of the exercise set", "它包含了练习集中的文件")}};
   }
-  if (!built->problem) built->file = unit.object;
+  if (built->problem) return built;
+  if (exercise.runs_host_code) {
+    const Result<Steps> joining = (*compiler)->finish(unit, recipe);
+    if (!joining) return std::unexpected(joining.error());
+    if (!joining->empty()) {
+      Result<Built> joined = run_untrusted(exercise, *joining, {folder, true});
+      if (!joined || joined->problem) return joined;
+    }
+  }
+  built->file = unit.object;
   return built;
 }
 
@@ -249,10 +260,10 @@ Result<Built> Builder::link(const Exercise& exercise, const Path& object,
   if (!copied) return std::unexpected(copied.error());
 
   const Path program = folder / "program";
-  Result<Built> built = run_untrusted(
-      exercise,
-      compiler.link({object, copy}, program, submission_recipe(exercise, compiler, folder)),
-      {folder, true});
+  const Result<Steps> steps =
+      compiler.link({object, copy}, program, submission_recipe(exercise, compiler, folder));
+  if (!steps) return std::unexpected(steps.error());
+  Result<Built> built = run_untrusted(exercise, *steps, {folder, true});
   if (!built) return built;
   const std::string_view missing =
       toolchain::line_after(built->diagnostics, "undefined reference to `");

@@ -286,9 +286,7 @@ void read_document(const toml::table& document, Catalogue& catalogue) {
 
 }  // namespace
 
-Path Catalogue::built_in_folder() {
-  return toolchain::installation_prefix() / "share/warplab/exercises";
-}
+Path Catalogue::built_in_folder() { return toolchain::data_folder() / "exercises"; }
 
 Result<Catalogue> Catalogue::load(const Path& place) {
   const Path file = toolchain::is_file(place) ? place : place / kFileName;

@@ -1,5 +1,7 @@
 #include "toolchain/build.h"
 
+#include <algorithm>
+
 #include "support/language.h"
 #include "toolchain/delivery.h"
 #include "toolchain/diagnosis.h"
@@ -18,8 +20,7 @@ using report::Severity;
 // checks those itself.
 std::string key_of(const BuildRequest& request, const Sources& sources, const Compiler& compiler,
                    const Recipe& recipe) {
-  // Notes are kept in the language that they were written in.
-  Strings parts{"program", absolute_path("."), compiler.facts().title(), tr("en", "zh"),
+  Strings parts{"program", absolute_path("."), compiler.facts().title(),
                 recipe.target.wanted.name()};
   append(parts, request.inputs);
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
@@ -88,32 +89,60 @@ std::optional<Message> note_on_target(const BuildRequest& request, const Compile
                     target.wanted.name(), target.code.name())};
 }
 
-Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& compiler,
-                                 const Recipe& recipe, Workspace& workspace, const Path& output,
-                                 Supervisor& supervisor) {
-  const Recipe local = workspace.localise(recipe);
+Result<Outcome> compile_units(const std::vector<Unit>& units, const Compiler& compiler,
+                              const Recipe& recipe, Supervisor& supervisor) {
   std::vector<Steps> jobs;
-  Strings objects;
-  for (const Unit& unit : workspace.units()) {
-    jobs.push_back(compiler.compile(unit, local));
-    objects.push_back(unit.object);
+  std::vector<const Unit*> owners;
+  for (const Unit& unit : units) {
+    for (const Invocation& pass : compiler.compile(unit, recipe)) {
+      jobs.push_back({pass});
+      owners.push_back(&unit);
+    }
   }
+  const Result<std::vector<Outcome>> passes = supervisor.run_all(jobs);
+  if (!passes) return std::unexpected(passes.error());
+
+  Outcome all{.succeeded = true};
+  // A unit's other passes would only repeat its errors.
+  const Unit* failed = nullptr;
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (owners[job] == failed) continue;
+    all.output += (*passes)[job].output;
+    if (!(*passes)[job].succeeded) failed = owners[job];
+  }
+  all.succeeded = failed == nullptr;
+  for (const Unit& unit : units) {
+    if (!all.succeeded) break;
+    if (const std::string complaint = compiler.review(unit, recipe); !complaint.empty()) {
+      return Outcome{false, all.output + complaint};
+    }
+    const Result<Steps> steps = compiler.finish(unit, recipe);
+    if (!steps) return std::unexpected(steps.error());
+    const Result<Outcome> finished = supervisor.run(*steps);
+    if (!finished) return finished;
+    all = {finished->succeeded, all.output + finished->output};
+  }
+  return all;
+}
+
+Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& compiler,
+                                 const Recipe& recipe, const Cache& cache, Workspace& workspace,
+                                 const Path& output, Supervisor& supervisor) {
+  Recipe local = workspace.localise(recipe);
+  if (std::ranges::count(workspace.units(), SourceKind::Cuda, &Unit::kind) != 0) {
+    compiler.prepare(local, cache, supervisor);
+  }
+  const Result<Outcome> compiled = compile_units(workspace.units(), compiler, local, supervisor);
+  if (!compiled) return compiled;
+
+  Strings objects;
+  for (const Unit& unit : workspace.units()) objects.push_back(unit.object);
   for (const std::string& input : request.inputs) {
     if (is_linker_input_name(input) && !is_toolkit_library_file(input)) {
       objects.push_back(workspace.plain(input));
     }
   }
-
-  const Result<std::vector<Outcome>> compiled = supervisor.run_all(jobs);
-  if (!compiled) return std::unexpected(compiled.error());
-  Outcome all{.succeeded = true};
-  for (const Outcome& outcome : *compiled) {
-    all = {all.succeeded && outcome.succeeded, all.output + outcome.output};
-  }
-  for (const Unit& unit : workspace.units()) {
-    const std::string complaint = all.succeeded ? compiler.review(unit, local) : "";
-    if (!complaint.empty()) all = {false, all.output + complaint};
-  }
+  Outcome all = *compiled;
   if (all.succeeded && recipe.flags.links()) {
     Invocation archive{.arguments = {"ar", "rcs", output}};
     append(archive.arguments, objects);
@@ -137,14 +166,15 @@ Recipe recipe_for(const BuildRequest& request, const CompilerFacts& facts) {
 
 // Leaves the result in the workspace.
 Result<Build> make(const BuildRequest& request, const Sources& sources, const Compiler& compiler,
-                   Recipe recipe, Workspace& workspace, Supervisor& supervisor) {
+                   Recipe recipe, const Cache& cache, Workspace& workspace,
+                   Supervisor& supervisor) {
   const CompilerFacts& facts = compiler.facts();
   const Path output = workspace.folder() / "program";
   Remedies remedies(sources, recipe);
   if (facts.kind == CompilerKind::Clang) remedies.note_dropped_fields();
   Result<Outcome> outcome;
   do {
-    outcome = compile_and_link(request, compiler, recipe, workspace, output, supervisor);
+    outcome = compile_and_link(request, compiler, recipe, cache, workspace, output, supervisor);
     if (!outcome) return std::unexpected(outcome.error());
   } while (remedies.apply(outcome->output, !outcome->succeeded));
 
@@ -170,22 +200,28 @@ Result<Build> build(const BuildRequest& request, const Compiler& compiler, const
   if (!sources) return std::unexpected(sources.error());
   const Recipe recipe = recipe_for(request, compiler.facts());
   const std::string key = key_of(request, *sources, compiler, recipe);
-  if (const std::optional<Cache::Entry> entry = cache.find(key)) return from_cache(*entry, request);
+  // Notes are kept in the language that they were written in; a build without any serves both.
+  const std::string key_with_notes = digest({key, tr("en", "zh")});
+  for (const std::string& known : {key, key_with_notes}) {
+    if (const std::optional<Cache::Entry> entry = cache.find(known))
+      return from_cache(*entry, request);
+  }
 
   Result<Workspace> workspace = Workspace::create(*sources);
   if (!workspace) return std::unexpected(workspace.error());
-  Result<Build> made = make(request, *sources, compiler, recipe, *workspace, supervisor);
+  Result<Build> made = make(request, *sources, compiler, recipe, cache, *workspace, supervisor);
   if (!made || !made->program) return made;
 
   for (const Path& file : workspace->dependencies()) origin.inputs.push_back(file);
   const Result<Cache::Entry> entry =
-      cache.store(key, {to_cached_text(*made), made->program->executable}, origin);
+      cache.store(made->messages.empty() ? key : key_with_notes,
+                  {to_cached_text(*made), made->program->executable}, origin);
   if (!entry) return std::unexpected(entry.error());
   return from_cache(*entry, request);
 }
 
 Result<Build> build_in_place(const BuildRequest& request, const Compiler& compiler,
-                             Supervisor& supervisor) {
+                             const Cache& cache, Supervisor& supervisor) {
   const CompilerFlags& flags = request.flags;
   const Result<Sources> sources = Sources::read(request.inputs, flags);
   if (!sources) return std::unexpected(sources.error());
@@ -205,7 +241,7 @@ Result<Build> build_in_place(const BuildRequest& request, const Compiler& compil
 
   Recipe recipe = recipe_for(request, compiler.facts());
   append(recipe.flags.linker_options, {"-rpath", recipe.libraries});
-  Result<Build> made = make(request, *sources, compiler, recipe, *workspace, supervisor);
+  Result<Build> made = make(request, *sources, compiler, recipe, cache, *workspace, supervisor);
   if (!made || !made->program) return made;
 
   const Result<Path> delivered = deliver(flags, *sources, *workspace, made->program->executable);

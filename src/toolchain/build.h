@@ -28,9 +28,9 @@ struct Build {
 Result<Build> build(const BuildRequest& request, const Compiler& compiler, const Cache& cache,
                     Supervisor& supervisor);
 
-// As nvcc does it, with no cache: writes the objects, library or program that the flags ask for.
-// The programs find warplab's runtime by themselves.
+// As nvcc does it, compiling every time: writes the objects, library or program that the flags ask
+// for. The programs find warplab's runtime by themselves.
 Result<Build> build_in_place(const BuildRequest& request, const Compiler& compiler,
-                             Supervisor& supervisor);
+                             const Cache& cache, Supervisor& supervisor);
 
 }  // namespace warplab::toolchain

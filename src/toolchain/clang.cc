@@ -1,14 +1,21 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
 #include "toolchain/compiler.h"
 #include "toolchain/device_link.h"
+#include "toolchain/elf_file.h"
+#include "toolchain/ptx_edits.h"
 #include "toolchain/sources.h"
+#include "toolchain/workspace.h"
 
 namespace warplab::toolchain {
 namespace {
 
 // For every file, on either side.
-Strings source_options(const Unit& unit, const Recipe& recipe) {
+Strings source_options(const Unit& unit, const Recipe& recipe, const Path& compiled_headers) {
   const CompilerFlags& flags = recipe.flags;
   Strings options{"-isystem", recipe.headers, "-fno-color-diagnostics"};
   // nvcc and GCC let these pass, so programs written for them have them.
@@ -30,13 +37,18 @@ Strings source_options(const Unit& unit, const Recipe& recipe) {
       if (!is_toolkit_folder(folder)) append(options, {option, folder});
     }
   }
-  if (unit.kind == SourceKind::Cuda) append(options, {"-include", "cuda_runtime.h"});
+  if (unit.kind == SourceKind::Cuda) {
+    append(options, compiled_headers.empty()
+                        ? Strings{"-include", "cuda_runtime.h"}
+                        : Strings{"-Xclang", "-include-pch", "-Xclang", compiled_headers});
+  }
   add_each(options, "-include", flags.pre_includes);
   return options;
 }
 
+std::string unit_id(const Unit& unit) { return "-cuid=" + digest({unit.object}); }
+
 Strings cuda_options(const Unit& unit, const Recipe& recipe) {
-  const std::string unit_id = "-cuid=" + digest({unit.object});
   Strings options{"-x", "cuda", "-nocudainc", "-nocudalib",
                   // A toolkit that clang found by itself would only draw a warning.
                   "--cuda-path=" + recipe.headers.native(),
@@ -46,10 +58,11 @@ Strings cuda_options(const Unit& unit, const Recipe& recipe) {
                   "-fcuda-allow-variadic-functions",
                   // Both sides must agree on the names of static kernels. The driver passes
                   // its option on to the device's side only.
-                  unit_id, "-Xclang", unit_id};
+                  unit_id(unit), "-Xclang", unit_id(unit)};
   if (recipe.flags.relocatable) options.emplace_back("-fgpu-rdc");
   if (recipe.flags.per_thread_stream)
     append(options, {"-Xclang", "-fgpu-default-stream=per-thread"});
+  if (recipe.cluster_dims) options.emplace_back("-DWARPLAB_CLUSTER_DIMS");
   if (recipe.flags.fast_math) options.emplace_back("-D__USE_FAST_MATH__");
   if (recipe.flags.device_debug) options.emplace_back("-D__CUDACC_DEBUG__");
   return options;
@@ -83,59 +96,114 @@ Strings host_options(const CompilerFlags& flags) {
   Strings options{"-c", "-g", "-fno-optimize-sibling-calls", "-ffp-contract=off"};
   if (!flags.optimisation.empty()) options.push_back("-O" + flags.optimisation);
   append(options, flags.host_options);
+  // The object must be one that objcopy can edit.
+  append(options, {"-fno-lto", "-fno-addrsig"});
   return options;
 }
 
-bool is_provided_by_runtime(std::string_view name) {
-  return name.starts_with("__warplab_") || name == "vprintf" || name == "__assertfail" ||
-         name == "malloc" || name == "free" || name == "cudaGraphSetConditional";
+// Whether it can change what the CUDA headers, or the standard ones behind them, declare.
+bool may_affect_headers(const std::string& macro) {
+  const std::string_view name = std::string_view(macro).substr(2);
+  return name.starts_with('_') || name.starts_with("NDEBUG") || name.starts_with("CUDA") ||
+         name.starts_with("WARPLAB");
 }
+
+// Stands where clang needs a file and warplab has nothing to put in it.
+Path empty_file(const Recipe& recipe) { return recipe.headers / "warplab/empty.h"; }
 
 class Clang final : public Compiler {
  public:
   using Compiler::Compiler;
 
-  Steps compile(const Unit& unit, const Recipe& recipe) const override {
-    if (!recipe.flags.makes_objects()) return {stop_early(unit, recipe)};
-    Strings host = host_options(recipe.flags);
-    append(host, source_options(unit, recipe));
-    append(host, {"-MD", "-MF", unit.by_product(".d"), "-o", unit.object});
-    if (unit.kind != SourceKind::Cuda) {
-      append(host, {"-x", unit.kind == SourceKind::C ? "c" : "c++", unit.source});
-      return {run_clang(host, recipe)};
+  // Reading the headers is over half of a small program's compile time.
+  void prepare(Recipe& recipe, const Cache& cache, Supervisor& supervisor) const override {
+    if (!recipe.flags.makes_objects()) return;
+    const Result<TemporaryFolder> folder = TemporaryFolder::create();
+    if (!folder) return;
+    Recipe shared = recipe;
+    CompilerFlags& flags = shared.flags;
+    std::erase_if(flags.macros, std::not_fn(may_affect_headers));
+    flags.include_folders = flags.system_include_folders = flags.pre_includes = {};
+
+    std::vector<Steps> jobs;
+    std::vector<std::tuple<Path*, std::string, Unit>> wanted;
+    for (Path* side : {&recipe.device_headers, &recipe.host_headers}) {
+      const auto pass = [&](const Unit& unit) {
+        Invocation made = side == &recipe.host_headers ? host_pass(unit, shared)
+                                                       : device_pass(unit, shared, unit.object);
+        append(made.arguments, {"-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp"});
+        return made;
+      };
+      Unit unit{.source = empty_file(recipe)};
+      const std::string key = digest(pass(unit).arguments);
+      if (const std::optional<Cache::Entry> entry = cache.find(key)) {
+        *side = entry->file;
+        continue;
+      }
+      unit.object = folder->path() / key;
+      jobs.push_back({pass(unit)});
+      wanted.emplace_back(side, key, unit);
     }
 
-    const Path ptx = unit.by_product(".ptx");
-    append(host, cuda_options(unit, recipe));
-    append(host, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx,
-                  unit.source});
-    // clang embeds the file as it is, and the runtime finds the end of the text by a NUL.
-    const Invocation add_nul{.arguments = {"truncate", "--size=+1", ptx}};
-    Steps steps{device_pass(unit, recipe, ptx), add_nul, run_clang(host, recipe)};
-
-    // Code for a newer target than clang knows must still fail on a card that is too old for it.
-    const Target& target = recipe.target;
-    if (target.wanted.number > target.code.number) {
-      const std::string edit =
-          fmt::format("s/^[.]target sm_[0-9]*/.target sm_{}/", target.wanted.name());
-      steps.insert(steps.begin() + 1, {.arguments = {"sed", "-i", edit, ptx}});
+    Cache::Origin origin{.tools = facts().tools};
+    const Result<std::vector<Outcome>> outcomes = supervisor.run_all(jobs);
+    // Whatever went wrong here is reported when the program itself is compiled.
+    if (!outcomes || !std::ranges::all_of(*outcomes, &Outcome::succeeded)) return;
+    for (const auto& [side, key, unit] : wanted) {
+      origin.inputs = included_files(unit);
+      if (const auto entry = cache.store(key, {.file = unit.object}, origin)) *side = entry->file;
     }
-    return steps;
   }
 
-  Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const override {
-    return device_pass(unit, recipe, unit.object);
+  std::vector<Invocation> compile(const Unit& unit, const Recipe& recipe) const override {
+    if (!recipe.flags.makes_objects()) return {stop_early(unit, recipe)};
+    if (unit.kind != SourceKind::Cuda) return {host_pass(unit, recipe)};
+    std::vector passes{device_pass(unit, recipe, unit.by_product(".ptx")), host_pass(unit, recipe)};
+    if (recipe.cluster_dims) {
+      const Unit twin{unit.source, unit.kind, unit.by_product(".ll")};
+      passes.push_back(device_pass(twin, recipe, twin.object));
+      // Static kernels must get the same names in both.
+      append(passes.back().arguments, {"-emit-llvm", unit_id(unit), "-Xclang", unit_id(unit)});
+    }
+    return passes;
   }
 
   // With nvcc, it is ptxas that notices a function or variable from another file.
   std::string review(const Unit& unit, const Recipe& recipe) const override {
-    if (recipe.flags.relocatable || !recipe.flags.makes_objects()) return {};
-    for (const std::string& line : split(read_file(unit.by_product(".ptx")).value_or(""), "\n")) {
-      if (!line.starts_with(".extern") || line.contains(".shared")) continue;
-      const std::string name = split(line.substr(0, line.find('[')), " \t;(").back();
-      if (!is_provided_by_runtime(name)) return fmt::format("Unresolved extern '{}'\n", name);
+    if (recipe.flags.relocatable) return {};
+    const auto name = unresolved_extern(read_file(unit.by_product(".ptx")).value_or(""));
+    return name ? fmt::format("Unresolved extern '{}'\n", *name) : "";
+  }
+
+  // The host pass has not waited for the PTX, and has left a section for it.
+  Result<Steps> finish(const Unit& unit, const Recipe& recipe) const override {
+    if (unit.kind != SourceKind::Cuda || !recipe.flags.makes_objects()) return {};
+    const Path file = unit.by_product(".ptx");
+    Result<std::string> ptx = read_file(file);
+    if (!ptx) return std::unexpected(ptx.error());
+    // Code for a newer target than clang knows must still fail on a card that is too old for it.
+    const Target& target = recipe.target;
+    if (target.wanted.number > target.code.number) ptx = retargeted(*ptx, target.wanted.name());
+    if (recipe.cluster_dims) {
+      ptx = with_cluster_dims(*ptx, read_file(unit.by_product(".ll")).value_or(""));
     }
-    return {};
+
+    const std::string section = recipe.flags.relocatable ? "__nv_relfatbin" : ".nv_fatbin";
+    if (std::ranges::count(read_elf(unit.object).value_or(ElfFile()).sections, section) == 0) {
+      return {};
+    }
+    // The runtime finds the end of the text by a NUL.
+    if (const Result<> written = write_file(file, *ptx + '\0'); !written) {
+      return std::unexpected(written.error());
+    }
+    // A clang from conda comes with binary tools of its own.
+    const Path beside = facts().executable.parent_path() / "objcopy";
+    return Steps{{.arguments = {is_executable(beside) ? beside : "objcopy", "--update-section",
+                                section + '=' + file.native(), unit.object}}};
+  }
+
+  Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const override {
+    return device_pass(unit, recipe, unit.object);
   }
 
   Result<Steps> link(const Strings& inputs, const Path& output,
@@ -159,10 +227,24 @@ class Clang final : public Compiler {
  private:
   Invocation device_pass(const Unit& unit, const Recipe& recipe, const Path& ptx) const {
     Strings device = device_options(recipe.flags);
-    append(device, source_options(unit, recipe));
+    append(device, source_options(unit, recipe, recipe.device_headers));
     append(device, cuda_options(unit, recipe));
     append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", ptx, unit.source});
     return run_clang(device, recipe);
+  }
+
+  Invocation host_pass(const Unit& unit, const Recipe& recipe) const {
+    Strings host = host_options(recipe.flags);
+    append(host, source_options(unit, recipe, recipe.host_headers));
+    if (unit.kind == SourceKind::Cuda) {
+      append(host, cuda_options(unit, recipe));
+      append(host, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                    empty_file(recipe)});
+    } else {
+      append(host, {"-x", unit.kind == SourceKind::C ? "c" : "c++"});
+    }
+    append(host, {"-MD", "-MF", unit.by_product(".d"), "-o", unit.object, unit.source});
+    return run_clang(host, recipe);
   }
 
   // PTX, preprocessed text or dependencies: all are the device's view of a file, as with nvcc.

@@ -51,6 +51,11 @@ struct Recipe {
   Path libraries;
   // For temporary files.
   Path scratch;
+  // With clang: whether a kernel has __cluster_dims__, which takes one more pass.
+  bool cluster_dims = false;
+  // With clang: the CUDA headers as prepare() has compiled them for each side, if it has.
+  Path device_headers;
+  Path host_headers;
 };
 
 // Turns a recipe into one compiler's commands.
@@ -61,12 +66,18 @@ class Compiler {
 
   const CompilerFacts& facts() const { return facts_; }
 
-  // Writes `unit.object`, which is what the flags' phase asks for: an object, PTX and so on.
-  virtual Steps compile(const Unit& unit, const Recipe& recipe) const = 0;
+  // Optional work that makes the calls below quicker, kept in the cache for other programs too.
+  virtual void prepare(Recipe& /*recipe*/, const Cache& /*cache*/,
+                       Supervisor& /*supervisor*/) const {}
+  // Passes that can run side by side. With finish(), they write `unit.object`, which is what the
+  // flags' phase asks for: an object, PTX and so on.
+  virtual std::vector<Invocation> compile(const Unit& unit, const Recipe& recipe) const = 0;
+  // What is wrong after the passes although the compiler did not say so; usually nothing.
+  virtual std::string review(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
+  // The steps that join what the passes wrote. Ask for them once all have succeeded.
+  virtual Result<Steps> finish(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
   // The device's side alone, as a file for cudaLibraryLoadFromFile whose PTX is not compressed.
   virtual Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const = 0;
-  // What is wrong with a compiled unit although the compiler did not say so; usually nothing.
-  virtual std::string review(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
   // `inputs` are objects and libraries.
   virtual Result<Steps> link(const Strings& inputs, const Path& output,
                              const Recipe& recipe) const = 0;

@@ -66,6 +66,13 @@ class HomeWriter {
     fs::create_symlink("lib64", into / "lib");
     // Linkers go by a file's contents, so asking for the static runtime gets the shared one.
     fs::create_symlink("libcudart.so", into / "lib64/libcudart_static.a");
+    for (const Path& tool : compiler_.tools) {
+      if (tool.filename() != "ptxas") continue;
+      for (const char* name : {"bin2c", "cuobjdump", "fatbinary", "nvdisasm", "nvlink", "ptxas"}) {
+        const Path other = tool.parent_path() / name;
+        if (is_file(other)) fs::create_symlink(other, into / "bin" / name);
+      }
+    }
     for (const char* name : {"libcudadevrt.a", "cmake"}) {
       if (compiler_.libraries.empty() || !fs::exists(compiler_.libraries / name)) continue;
       fs::remove(into / "lib64" / name);

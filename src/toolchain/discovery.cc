@@ -25,7 +25,10 @@ Strings nvcc_candidates() {
   return candidates;
 }
 
-Strings clang_candidates() { return {"clang-19", "clang", "clang-20", "clang-21"}; }
+// The last is where scripts/install-here puts one.
+Strings clang_candidates() {
+  return {"clang-19", "clang", "clang-20", "clang-21", data_folder() / "tools/bin/clang"};
+}
 
 // Everything that the compiler prints about itself, which describe() then reads.
 Result<std::string> interview(const Path& executable, Supervisor& supervisor) {

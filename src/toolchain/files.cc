@@ -25,12 +25,16 @@ bool is_plain_character(char character) {
 
 }  // namespace
 
-Result<std::string> read_file(const Path& path) {
+Result<std::string> read_file(const Path& path, std::size_t most_mebibytes) {
   const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
   std::string bytes;
   std::array<char, 65536> buffer;
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get()));
+    if (bytes.size() > most_mebibytes << 20) {
+      return failure(tr("cannot read {}: it is larger than the limit of {} MiB",
+                        "无法读取 {}：它超过了 {} MiB 的上限", path.string(), most_mebibytes));
+    }
   }
   if (!file || std::ferror(file.get()) != 0) {
     return failure(

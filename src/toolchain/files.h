@@ -12,7 +12,8 @@ namespace warplab::toolchain {
 
 using Path = std::filesystem::path;
 
-Result<std::string> read_file(const Path& path);
+// Fails for one of more than `most_mebibytes`, which may be a device that never ends.
+Result<std::string> read_file(const Path& path, std::size_t most_mebibytes = 4096);
 // Creates the folders above `path` as needed.
 Result<> write_file(const Path& path, std::string_view bytes);
 

@@ -13,6 +13,8 @@ Path library_folder() { return installation_prefix() / "lib/warplab"; }
 
 Path include_folder() { return library_folder() / "include"; }
 
+Path data_folder() { return installation_prefix() / "share/warplab"; }
+
 Path toolkit_folder() {
   const Path data = environment_variable("XDG_DATA_HOME");
   return (data.is_absolute() ? data : Path(environment_variable("HOME")) / ".local/share") /

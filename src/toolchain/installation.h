@@ -12,6 +12,8 @@ Path installation_prefix();
 Path library_folder();
 // The CUDA headers for clang.
 Path include_folder();
+// What goes with warplab and is no program: the CMake toolchain file, the course, the exercises.
+Path data_folder();
 // The user's own CUDA toolkit, if `warplab doctor --install-toolkit` has put one there.
 Path toolkit_folder();
 

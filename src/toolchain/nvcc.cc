@@ -37,7 +37,7 @@ class Nvcc final : public Compiler {
  public:
   using Compiler::Compiler;
 
-  Steps compile(const Unit& unit, const Recipe& recipe) const override {
+  std::vector<Invocation> compile(const Unit& unit, const Recipe& recipe) const override {
     const CompilerFlags& flags = recipe.flags;
     Strings arguments = common_options(recipe);
     append(arguments, {flags.device_debug ? "-G" : "-lineinfo", "-g", "-Xcompiler",

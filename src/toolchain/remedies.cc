@@ -18,6 +18,9 @@ bool Remedies::apply(std::string_view diagnostics, bool failed) {
         std::nullopt);
   }
   if (!failed) return changed;
+  if (!recipe_.cluster_dims && diagnostics.contains("warplab must be told of __cluster_dims__")) {
+    recipe_.cluster_dims = changed = true;
+  }
   for (const BookCodeUse& use : book_code_in(diagnostics, sources_)) {
     if (use.dropped->macro.empty()) continue;
     changed |= bring_back(use.dropped->macro);

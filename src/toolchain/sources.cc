@@ -8,6 +8,8 @@
 namespace warplab::toolchain {
 namespace {
 
+constexpr std::size_t kLargestSourceMebibytes = 64;
+
 std::optional<SourceKind> kind_by_name(const Path& path) {
   if (path.extension() == ".c") return SourceKind::C;
   const std::string extension = lower_case(path.extension());
@@ -105,7 +107,7 @@ Result<> Sources::add(const Path& path, std::optional<SourceKind> kind) {
   };
   if (std::ranges::any_of(files_, is_here)) return {};
 
-  const Result<std::string> bytes = read_file(path);
+  const Result<std::string> bytes = read_file(path, kLargestSourceMebibytes);
   if (!bytes) return std::unexpected(bytes.error());
   SourceFile file{.path = path, .text = decode_source(*bytes), .kind = kind};
   if (file.text.contains('\0')) {

@@ -15,7 +15,7 @@ struct Library {
   std::string_view title;
 };
 
-constexpr std::array<Library, 12> kLibraries{{{"cublas", "cuBLAS"},
+constexpr std::array<Library, 14> kLibraries{{{"cublas", "cuBLAS"},
                                               {"cufft", "cuFFT"},
                                               {"curand", "cuRAND"},
                                               {"cusparse", "cuSPARSE"},
@@ -26,6 +26,8 @@ constexpr std::array<Library, 12> kLibraries{{{"cublas", "cuBLAS"},
                                               {"npp", "NPP"},
                                               {"nvjpeg", "nvJPEG"},
                                               {"nvrtc", "NVRTC"},
+                                              {"nvml", "NVML"},
+                                              {"nvidia-ml", "NVML"},
                                               {"nvJitLink", "nvJitLink"}}};
 
 const Library* library_of(std::string_view name) {
@@ -53,7 +55,7 @@ bool is_toolkit_library(std::string_view name) {
 }
 
 Strings libraries_of_toolkit() {
-  Strings names{"cuda", "cudadevrt", "culibos", "nvToolsExt"};
+  Strings names{"cuda", "cudadevrt", "culibos", "nvidia-ml", "nvToolsExt"};
   for (const std::string name :
        {"cublas", "cublasLt", "cufft",  "cufftw",  "curand",    "cusolver", "cusparse",
         "nppc",   "nppial",   "nppicc", "nppidei", "nppif",     "nppig",    "nppim",

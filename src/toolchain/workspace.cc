@@ -73,12 +73,10 @@ std::vector<Path> Workspace::dependencies() const {
   };
   std::set<Path> files;
   for (const Unit& unit : units_) {
-    for (const Path& listing : unit.dependency_files()) {
-      for (Path file : parse_dependencies(read_file(listing).value_or(""))) {
-        if (is_inside(file, folder())) file = real_path(file);
-        // nvcc also lists whatever a #line names, file or not.
-        if (is_file(file) && !is_inside(file, real_path(folder()))) files.insert(file);
-      }
+    for (Path file : included_files(unit)) {
+      if (is_inside(file, folder())) file = real_path(file);
+      // nvcc also lists whatever a #line names, file or not.
+      if (is_file(file) && !is_inside(file, real_path(folder()))) files.insert(file);
     }
   }
   return {files.begin(), files.end()};
@@ -94,6 +92,15 @@ std::string Workspace::with_real_paths(std::string diagnostics) const {
   }
   diagnostics = replace_all(diagnostics, folder().native() + '/', "");
   return replace_all(diagnostics, kQuoteStandIn, "\"");
+}
+
+std::vector<Path> included_files(const Unit& unit) {
+  std::vector<Path> files;
+  for (const Path& listing : unit.dependency_files()) {
+    const Strings listed = parse_dependencies(read_file(listing).value_or(""));
+    files.insert(files.end(), listed.begin(), listed.end());
+  }
+  return files;
 }
 
 Strings parse_dependencies(std::string_view rule) {

@@ -40,5 +40,7 @@ class Workspace {
 
 // The prerequisites in a Makefile rule, as compilers write one.
 Strings parse_dependencies(std::string_view rule);
+// What the compiler says that it read for this unit.
+std::vector<Path> included_files(const Unit& unit);
 
 }  // namespace warplab::toolchain

@@ -123,6 +123,13 @@ TEST_P(Compiling, WhatCannotRunSaysWhy) {
 
 using Clang = CommandTest;
 
+TEST_F(Clang, CompiledHeadersFollowTheMacrosThatChangeThem) {
+  write("a.cu", "int main() { assert(LIMIT < 0); return LIMIT; }");
+  EXPECT_EQ(shell("warplab run a.cu -DLIMIT=3 -DNDEBUG").status, 3);
+  EXPECT_EQ(shell("warplab run a.cu -DLIMIT=4 -DNDEBUG").status, 4);
+  EXPECT_EQ(shell("warplab run a.cu -DLIMIT=4").status, 128 + SIGABRT);
+}
+
 TEST_F(Clang, SaysWhatNeedsTheToolkit) {
   for (const char* source :
        {"#include <thrust/sort.h>", "#include <cub/cub.cuh>", "#include <curand_kernel.h>",

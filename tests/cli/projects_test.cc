@@ -28,7 +28,7 @@ TEST_P(Projects, WithCudaAsALanguagePassAndAreCheckedAsOne) {
   EXPECT_EQ(checked.status, 1);
   EXPECT_THAT(checked.err, AllOf(HasSubstr("/tests/ramp 9`"), HasSubstr("shapes/ramp.cu:1"),
                                  HasSubstr("tests/ramp.cpp:9"), HasSubstr("listed once: 1"),
-                                 HasSubstr("warplab check: 1 error\n")));
+                                 HasSubstr("warplab check: 1 error,")));
   EXPECT_THAT(read("report.json"), testing::ContainsRegex("\"program\":\"[^\"]*/ramp 9\""));
   EXPECT_THAT(output("warplab check -- ctest --test-dir 'the build' --exclude-regex overrun"),
               HasSubstr("100% tests passed"));

@@ -36,6 +36,10 @@ file(GLOB instruction_programs CONFIGURE_DEPENDS "${hardware}/isa/*.cu" "instruc
 foreach(program IN LISTS instruction_programs)
   cmake_path(GET program STEM name)
   warplab_program_test(isa_${name} "${program}" NEEDS_NVCC OPTIONS ${as_recorded})
+  # That one needs the toolkit's <cuda/barrier> and <cuda/pipeline>.
+  if(NOT name STREQUAL "async_copy")
+    warplab_program_test(clang.isa_${name} "${program}" COMPILER clang OPTIONS ${as_recorded})
+  endif()
 endforeach()
 
 file(GLOB counters CONFIGURE_DEPENDS "${hardware}/counters/*.cu")
@@ -47,4 +51,5 @@ endforeach()
 
 # warplab's own headers.
 warplab_program_test(clang.math headers/math.cu COMPILER clang)
+warplab_program_test(clang.fp8 headers/fp8.cu COMPILER clang)
 warplab_program_test(clang.groups headers/groups.cu COMPILER clang)

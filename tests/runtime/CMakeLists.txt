@@ -10,14 +10,14 @@ add_test(NAME runtime.abi_matches_the_toolkit
                  "${PROJECT_SOURCE_DIR}" "$<TARGET_FILE_DIR:cudart13>")
 set_tests_properties(runtime.abi_matches_the_toolkit PROPERTIES SKIP_RETURN_CODE 77)
 
-# The programs recorded on an H100. Where there is no nvcc, clang builds all but these.
-set(nvcc_only cub_algorithms thrust_algorithms dynamic_parallelism host_memory texture_kinds)
+# The programs recorded on an H100, with each compiler that can build them.
+set(nvcc_only cub_algorithms thrust_algorithms dynamic_parallelism)
+set(as_recorded -O3 -std=c++17 -arch=sm_90)
 file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/hardware/runtime/*.cu")
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
-  set(needs "")
-  if(name IN_LIST nvcc_only)
-    set(needs NEEDS_NVCC)
+  warplab_program_test(runtime.${name} "${program}" NEEDS_NVCC OPTIONS ${as_recorded})
+  if(NOT name IN_LIST nvcc_only)
+    warplab_program_test(clang.runtime.${name} "${program}" COMPILER clang OPTIONS ${as_recorded})
   endif()
-  warplab_program_test(runtime.${name} "${program}" ${needs} OPTIONS -O3 -std=c++17 -arch=sm_90)
 endforeach()

@@ -71,6 +71,36 @@ WARPLAB_DERIVED_ATOMICS()
 WARPLAB_DERIVED_ATOMICS(_block)
 WARPLAB_DERIVED_ATOMICS(_system)
 
+#if WARPLAB_SINCE_SM(90)
+// Any plain type of 16 bytes can be exchanged, or compared and swapped.
+#define WARPLAB_WIDE_ATOMIC(instruction)                                                    \
+  unsigned long long was[2], now[2];                                                        \
+  __builtin_memcpy(was, &expected, sizeof was);                                             \
+  __builtin_memcpy(now, &value, sizeof now);                                                \
+  asm volatile(                                                                             \
+      "{ .reg .b128 was, now; mov.b128 was, {%0, %1}; mov.b128 now, {%3, %4}; " instruction \
+      "; mov.b128 {%0, %1}, was; }"                                                         \
+      : "+l"(was[0]), "+l"(was[1])                                                          \
+      : "l"(address), "l"(now[0]), "l"(now[1])                                              \
+      : "memory");                                                                          \
+  return __builtin_bit_cast(T, was)
+#define WARPLAB_WIDE_ATOMICS(suffix, scope)                                                       \
+  template <class T, typename std::enable_if<alignof(T) >= 16 && sizeof(T) == 16, int>::type = 0> \
+  WARPLAB_DEVICE T atomicCAS##suffix(T* address, T expected, T value) {                           \
+    WARPLAB_WIDE_ATOMIC("atom" scope ".cas.b128 was, [%2], was, now");                            \
+  }                                                                                               \
+  template <class T, typename std::enable_if<alignof(T) >= 16 && sizeof(T) == 16, int>::type = 0> \
+  WARPLAB_DEVICE T atomicExch##suffix(T* address, T value) {                                      \
+    const T& expected = value;                                                                    \
+    WARPLAB_WIDE_ATOMIC("atom" scope ".exch.b128 was, [%2], now");                                \
+  }
+WARPLAB_WIDE_ATOMICS(, "")
+WARPLAB_WIDE_ATOMICS(_block, ".cta")
+WARPLAB_WIDE_ATOMICS(_system, ".sys")
+#undef WARPLAB_WIDE_ATOMICS
+#undef WARPLAB_WIDE_ATOMIC
+#endif
+
 #undef WARPLAB_DERIVED_ATOMICS
 #undef WARPLAB_INTEGER_ATOMICS
 #undef WARPLAB_FETCH

@@ -59,6 +59,26 @@ WARPLAB_TEXTURES(texCubemap, (float x, float y, float z), "cube", "{%5, %6, %7, 
 WARPLAB_TEXTURES(texCubemapLayered, (float x, float y, float z, int layer), "acube",
                  "{%5, %6, %7, %8}", "%9", "r"(layer), "f"(x), "f"(y), "f"(z))
 
+// The level follows from how the coordinates change across and down the screen.
+WARPLAB_TEXTURE(tex1DGrad, (float x, float dx, float dy), "tex.grad.1d", ".f32",
+                "[%4, {%5}], {%6}, {%7}", "f"(x), "f"(dx), "f"(dy))
+WARPLAB_TEXTURE(tex1DLayeredGrad, (float x, int layer, float dx, float dy), "tex.grad.a1d", ".f32",
+                "[%4, {%5, %6}], {%7}, {%8}", "r"(layer), "f"(x), "f"(dx), "f"(dy))
+WARPLAB_TEXTURE(tex2DGrad, (float x, float y, float2 dx, float2 dy), "tex.grad.2d", ".f32",
+                "[%4, {%5, %6}], {%7, %8}, {%9, %10}", "f"(x), "f"(y), "f"(dx.x), "f"(dx.y),
+                "f"(dy.x), "f"(dy.y))
+WARPLAB_TEXTURE(tex2DLayeredGrad, (float x, float y, int layer, float2 dx, float2 dy),
+                "tex.grad.a2d", ".f32", "[%4, {%5, %6, %7, %7}], {%8, %9}, {%10, %11}", "r"(layer),
+                "f"(x), "f"(y), "f"(dx.x), "f"(dx.y), "f"(dy.x), "f"(dy.y))
+#define WARPLAB_SPATIAL_GRADIENT(name, geometry)                                                 \
+  WARPLAB_TEXTURE(name, (float x, float y, float z, float4 dx, float4 dy), "tex.grad." geometry, \
+                  ".f32", "[%4, {%5, %6, %7, %7}], {%8, %9, %10, %10}, {%11, %12, %13, %13}",    \
+                  "f"(x), "f"(y), "f"(z), "f"(dx.x), "f"(dx.y), "f"(dx.z), "f"(dy.x), "f"(dy.y), \
+                  "f"(dy.z))
+WARPLAB_SPATIAL_GRADIENT(tex3DGrad, "3d")
+WARPLAB_SPATIAL_GRADIENT(texCubemapGrad, "cube")
+#undef WARPLAB_SPATIAL_GRADIENT
+
 template <class T>
 WARPLAB_DEVICE T tex2Dgather(cudaTextureObject_t texture, float x, float y, int channel = 0) {
 #define WARPLAB_GATHER(number, letter)                                              \
@@ -125,6 +145,11 @@ WARPLAB_SURFACE(surf3D, (int x, int y, int z), "3d", "{%5, %6, %7, %7}", "r"(x),
 WARPLAB_SURFACE(surf1DLayered, (int x, int layer), "a1d", "{%5, %6}", "r"(layer), "r"(x))
 WARPLAB_SURFACE(surf2DLayered, (int x, int y, int layer), "a2d", "{%5, %6, %7, %7}", "r"(layer),
                 "r"(x), "r"(y))
+// A cube's faces are stored as layers.
+WARPLAB_SURFACE(surfCubemap, (int x, int y, int face), "a2d", "{%5, %6, %7, %7}", "r"(face), "r"(x),
+                "r"(y))
+WARPLAB_SURFACE(surfCubemapLayered, (int x, int y, int layer_face), "a2d", "{%5, %6, %7, %7}",
+                "r"(layer_face), "r"(x), "r"(y))
 
 #undef WARPLAB_SURFACE
 #undef WARPLAB_SURFACE_STORE
