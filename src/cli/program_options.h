@@ -16,6 +16,8 @@ struct ProgramOptions {
   report::Settings settings;
   std::string compiler;
   std::optional<std::chrono::duration<double>> timeout;
+  // In MiB; 0 leaves it to the machine.
+  u32 max_memory = 0;
   std::string json;
   std::string html;
   bool strict = false;

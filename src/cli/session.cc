@@ -10,6 +10,7 @@
 #include "toolchain/build.h"
 #include "toolchain/discovery.h"
 #include "toolchain/elf_file.h"
+#include "toolchain/host_memory.h"
 #include "toolchain/sources.h"
 
 namespace warplab::cli {
@@ -18,6 +19,8 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using report::Severity;
+
+constexpr auto kWeighingInterval = 40ms;
 
 // Anything that is not a program is taken for source, so that "kernel.cu.txt" works too.
 bool is_for_compiler(const std::string& word) {
@@ -98,7 +101,7 @@ class Session {
     if (supervisor_.interrupted()) return exit->status;
     explain(*exit);
     Result<int> status = reporter_.finish(exit->status, outputs_);
-    if (status && unsupported_) return kFailureStatus;
+    if (status && (unsupported_ || out_of_memory_)) return kFailureStatus;
     if (status && timed_out_) return kTimeoutStatus;
     return status;
   }
@@ -148,11 +151,16 @@ class Session {
       receive(record);
     };
     const Clock::time_point started = Clock::now();
+    Clock::time_point next_weighing = started + kWeighingInterval;
     std::optional<toolchain::Exit> exit;
     while (!(exit = supervisor_.collect(child))) {
       if (options_.timeout && Clock::now() - started > *options_.timeout) {
         timed_out_ = true;
         supervisor_.kill_descendants();
+      }
+      if (Clock::now() >= next_weighing) {
+        next_weighing = Clock::now() + kWeighingInterval;
+        stop_if_too_large(child);
       }
       supervisor_.wait(channel.descriptors());
       channel.receive(handler);
@@ -160,6 +168,20 @@ class Session {
     while (channel.receive(handler)) {
     }
     return *exit;
+  }
+
+  // A simulated card often has more memory than the host, which the system would mend by killing
+  // some process without a word.
+  void stop_if_too_large(pid_t child) {
+    if (!memory_limit_) {
+      memory_limit_ =
+          options_.max_memory != 0
+              ? u64{options_.max_memory} << 20
+              : (toolchain::memory_to_spare() + toolchain::memory_held_by(child)) / 10 * 9;
+    }
+    if (toolchain::memory_held_by(child) <= *memory_limit_) return;
+    out_of_memory_ = true;
+    supervisor_.kill_descendants();
   }
 
   void receive(const report::Record& record) {
@@ -199,6 +221,14 @@ class Session {
       outputs_.show({Severity::Error, tr("the program was stopped at its --timeout of {:g} s",
                                          "程序运行达到 --timeout 设定的 {:g} 秒，已被终止",
                                          options_.timeout->count())});
+    } else if (out_of_memory_) {
+      outputs_.show(
+          {Severity::Error,
+           tr("the program was stopped when it had filled over {} MiB of this machine's "
+              "memory, where device memory is kept too; use smaller sizes, or see --max-memory",
+              "程序占用的本机内存（设备内存也存放在其中）超过了 {} "
+              "MiB，已被终止；请缩小问题规模，或参见 --max-memory",
+              memory_limit_.value_or(0) >> 20)});
     } else if (exit.signal != 0 && exit.signal != SIGPIPE) {
       const char* name = sigabbrev_np(exit.signal);
       outputs_.show(
@@ -216,7 +246,9 @@ class Session {
   Outputs outputs_;
   Clock::time_point started_ = Clock::now();
   std::string compiler_at_work_;
+  std::optional<u64> memory_limit_;
   bool timed_out_ = false;
+  bool out_of_memory_ = false;
   bool unsupported_ = false;
 };
 

@@ -36,6 +36,12 @@ void Lexer::skip_past(char closing) {
   next();
 }
 
+void Lexer::give_up_nesting() {
+  if (overnested_line_ == 0) overnested_line_ = ahead_.line;
+  position_ = text_.size();
+  next();
+}
+
 void Lexer::skip_blanks() {
   while (position_ < text_.size()) {
     if (letter() == '/' && letter(1) == '/') {

@@ -22,6 +22,9 @@ struct Token {
   u32 line = 1;
 };
 
+// Of brackets in an operand, and of blocks in a function.
+inline constexpr int kMaxNesting = 256;
+
 // Reads PTX one token ahead.
 class Lexer {
  public:
@@ -41,6 +44,11 @@ class Lexer {
   // Skips to just after the next `closing` character, without reading the tokens between.
   void skip_past(char closing);
 
+  // For a parser that has met more nesting than it takes: ends the text, and remembers where.
+  void give_up_nesting();
+  // 0 if none has.
+  u32 overnested_line() const { return overnested_line_; }
+
  private:
   void skip_blanks();
   Token scan();
@@ -53,6 +61,7 @@ class Lexer {
   std::string_view text_;
   std::size_t position_ = 0;
   u32 line_ = 1;
+  u32 overnested_line_ = 0;
   Token ahead_;
 };
 

@@ -8,8 +8,6 @@ namespace {
 
 using Kind = Operand::Kind;
 
-constexpr int kMaxNesting = 64;
-
 std::optional<Operand> digits(std::string_view text, int base, Kind kind) {
   u64 bits = 0;
   const char* end = text.data() + text.size();
@@ -92,7 +90,7 @@ std::optional<Operand> parenthesized(Lexer& lexer, int depth) {
 }
 
 std::optional<Operand> primary(Lexer& lexer, int depth) {
-  if (depth > kMaxNesting) return std::nullopt;
+  if (depth > kMaxNesting) lexer.give_up_nesting();
   if (lexer.accept("(")) return parenthesized(lexer, depth);
   if (lexer.at("-") || lexer.at("+") || lexer.at("~") || lexer.at("!")) {
     const char sign = lexer.next().text[0];
@@ -140,7 +138,7 @@ std::optional<Operand> sequence(Lexer& lexer, Kind kind, std::string_view closin
 }
 
 std::optional<Operand> operand(Lexer& lexer, bool in_call, int depth) {
-  if (depth > kMaxNesting) return std::nullopt;
+  if (depth > kMaxNesting) lexer.give_up_nesting();
   if (lexer.accept("[")) return sequence(lexer, Kind::Address, "]", depth);
   if (in_call && lexer.accept("(")) return sequence(lexer, Kind::List, ")", depth);
   auto first =

@@ -36,6 +36,11 @@ class Parser {
 
  private:
   std::unexpected<Error> unexpected() const {
+    if (lexer_.overnested_line() != 0) {
+      return failure(tr("PTX line {}: nested deeper than the limit of {} levels",
+                        "PTX 第 {} 行：嵌套超过了 {} 层的上限", lexer_.overnested_line(),
+                        kMaxNesting));
+    }
     const Token& token = lexer_.peek();
     if (token.kind == TokenKind::End) return failure(tr("the PTX ends too early", "PTX 意外结束"));
     return failure(tr("PTX line {}: unexpected '{}'", "PTX 第 {} 行：不应出现“{}”", token.line,
@@ -194,12 +199,13 @@ class Parser {
     scope_ = 0;
     location_ = 0;
     latest_location_.clear();
-    while (true) {
+    for (int depth = 0;;) {
       if (lexer_.accept("{")) {
+        if (++depth > kMaxNesting) lexer_.give_up_nesting();
         function.scope_parents.push_back(scope_);
         scope_ = static_cast<u32>(function.scope_parents.size() - 1);
       } else if (lexer_.accept("}")) {
-        if (scope_ == 0) return true;
+        if (depth-- == 0) return true;
         scope_ = function.scope_parents[scope_];
       } else if (!lexer_.accept(";") && !statement(function)) {
         return false;
@@ -299,7 +305,15 @@ class Parser {
 
 }  // namespace
 
+Result<> check_size(u64 text_bytes) {
+  if (text_bytes <= kMaxTextBytes) return {};
+  return failure(tr("one file's PTX takes {} MiB, and the limit is {} MiB; split the file",
+                    "单个文件的 PTX 有 {} MiB，超过了 {} MiB 的上限；请拆分这个文件",
+                    ((text_bytes - 1) >> 20) + 1, kMaxTextBytes >> 20));
+}
+
 Result<Module> parse(std::string text) {
+  if (auto fits = check_size(text.size()); !fits) return std::unexpected(fits.error());
   Module module{.text = std::make_unique<const std::string>(std::move(text))};
   if (auto parsed = Parser(module).run(); !parsed) return std::unexpected(parsed.error());
   return module;

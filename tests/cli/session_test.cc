@@ -39,8 +39,8 @@ TEST_F(Session, JsonOnStandardOutputMovesThePrograms) {
 
 TEST_F(Session, ChildProcessesReportIntoOneDocument) {
   write("a.cu", kHello);
-  output("warplab run a.cu");
-  output("warplab run --json a.json sh -- -c 'for p in cache/v1/*-* cache/v1/*-*; do $p; done'");
+  output("warplab-nvcc a.cu");
+  output("warplab run --json a.json sh -- -c './a.out; ./a.out'");
   EXPECT_EQ(nlohmann::json::parse(read("a.json"))["launches"].size(), 2);
 }
 
@@ -117,6 +117,23 @@ TEST_F(Session, ConcurrentRunsShareTheCache) {
   write("a.cu", kHello);
   EXPECT_EQ(output("for i in 1 2 3; do warplab run a.cu >$i & done; wait; cat 1 2 3"),
             std::string(kHelloOutput) + kHelloOutput + kHelloOutput);
+}
+
+TEST_F(Session, ARunKilledAtAnyStepLeavesTheCacheSound) {
+  write("a.cu", kHello);
+  // It kills warplab outright once the step that $FATAL names has written its file.
+  write("fatal", R"(#!/bin/sh
+clang-19 "$@" || exit
+case "$*" in *"${FATAL:-never}"*) kill -KILL $PPID ;; esac
+)");
+  output("chmod +x fatal");
+  for (const std::string step : {"--version", "-emit-pch", "-include-pch", "--driver-mode"}) {
+    EXPECT_EQ(shell("FATAL=" + step + " warplab run a.cu --compiler ./fatal").status, 137) << step;
+  }
+  EXPECT_EQ(output("warplab run a.cu --compiler ./fatal"), kHelloOutput);
+  // As a power cut would leave them.
+  output("truncate --size=-10 cache/v1/*-*");
+  EXPECT_EQ(output("warplab run a.cu --compiler ./fatal"), kHelloOutput);
 }
 
 TEST_F(Session, ProgramsBuiltByNvccRunUnlessTheirRuntimeIsStatic) {

@@ -83,9 +83,13 @@ TEST(Parser, RefusesEveryTruncationOfAKernel) {
   }
 }
 
-TEST(Parser, SurvivesDeepNesting) {
-  const Module module = with_body("op " + std::string(100'000, '(') + ";");
-  EXPECT_TRUE(module.functions.at(0).instructions.at(0).malformed);
+TEST(Parser, RefusesDeepNestingByName) {
+  for (const char opening : {'(', '[', '{', '-'}) {
+    const auto module = parse(".entry k() {\nop " + std::string(100'000, opening) + "; }");
+    EXPECT_THAT(module.error().message, HasSubstr("line 2: nested deeper than the limit of 256"));
+  }
+  EXPECT_TRUE(parse(".entry k() {" + std::string(256, '{') + std::string(257, '}')));
+  EXPECT_FALSE(parse(".entry k() {" + std::string(257, '{') + std::string(258, '}')));
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "runtime/context.h"
 #include "runtime/kernel/host_math.h"
+#include "runtime/messages.h"
+#include "support/language.h"
 
 namespace warplab::runtime {
 
@@ -15,12 +17,21 @@ void KernelEnvironment::finish() {
 void KernelEnvironment::print(u64 block_index, std::string_view text) {
   // Beyond this, ordering the output is not worth the memory.
   constexpr u64 kMostHeldBytes = u64{64} << 20;
+  // Some thirty times what a GPU keeps, so only a loop that has run away prints this much.
+  constexpr u64 kMostPrintedBytes = u64{256} << 20;
   const std::lock_guard lock(mutex_);
+  printed_bytes_ += text.size();
   output_by_block_[block_index] += text;
   output_bytes_ += text.size();
-  if (output_bytes_ < kMostHeldBytes) return;
+  if (output_bytes_ < kMostHeldBytes && printed_bytes_ <= kMostPrintedBytes) return;
   const std::lock_guard runtime_lock(context().mutex);
   hand_over_output();
+  if (printed_bytes_ <= kMostPrintedBytes) return;
+  end_as_unsupported(
+      tr("one launch of {} printed more than the limit of {} MiB",
+         "{} 的一次启动输出了超过 {} MiB 的内容，已达上限",
+         std::get<KernelLaunch>(task_.work).function->facts()->name, kMostPrintedBytes >> 20),
+      std::nullopt);
 }
 
 void KernelEnvironment::print_assertion(std::string_view text) {

@@ -55,6 +55,8 @@ class KernelEnvironment final : public exec::Environment {
   std::mutex mutex_;
   std::map<u64, std::string> output_by_block_;
   u64 output_bytes_ = 0;
+  // Those already handed over too.
+  u64 printed_bytes_ = 0;
   std::unique_ptr<DeviceRuntime> device_runtime_;
   Clock::time_point idle_since_;
   std::set<std::thread::id> idle_workers_;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <tuple>
 
+#include "ptx/parser.h"
 #include "support/language.h"
 
 namespace warplab::runtime {
@@ -118,7 +119,7 @@ std::string DeviceCode::architecture() const {
 Result<std::string> DeviceCode::unpack() const {
   std::string plain(bytes);
   if (compression != Compression::None) {
-    if (unpacked_size > LZ4_MAX_INPUT_SIZE) return damaged();
+    if (auto fits = ptx::check_size(unpacked_size); !fits) return std::unexpected(fits.error());
     plain.resize(unpacked_size);
     const u64 size = compression == Compression::Zstd
                          ? ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size())

@@ -1,0 +1,78 @@
+// One test for each row of docs/limits.md that the command can reach.
+#include <fmt/core.h>
+
+#include "cli/command_test.h"
+
+namespace warplab::cli {
+namespace {
+
+using Limits = CommandTest;
+
+constexpr const char* kLaunchAndWait =
+    "int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize() != cudaSuccess; }\n";
+
+TEST_F(Limits, ASourceThatNeverEndsIsRefused) {
+  EXPECT_THAT(refusal("warplab run /dev/zero"), HasSubstr("limit of 64 MiB"));
+}
+
+TEST_F(Limits, PtxThatIsTooLargeOrTooDeepIsRefused) {
+  write("a.cu", R"(#include <string>
+int main(int, char** arguments) {
+  const std::string body(atol(arguments[2]), *arguments[1]);
+  const std::string ptx = ".target sm_90\n.entry k() {" + body + "}";
+  cudaLibrary_t library;
+  cudaKernel_t kernel;
+  cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  return cudaLibraryGetKernel(&kernel, library, "k");
+})");
+  EXPECT_EQ(output("warplab run a.cu -- ' ' 1000"), "");
+  EXPECT_THAT(refusal("warplab run a.cu -- ' ' 134217729"), HasSubstr("the limit is 128 MiB"));
+  EXPECT_THAT(refusal("warplab run a.cu -- '{' 100000"), HasSubstr("limit of 256 levels"));
+}
+
+TEST_F(Limits, EndlessRecursionStopsOnItsLine) {
+  write("a.cu", std::string("__device__ __attribute__((noinline)) int deeper(volatile int n) {\n"
+                            "  return n < 0 ? 0 : deeper(n + 1) * n - 1; }\n"
+                            "__device__ int result;\n"
+                            "__global__ void k() { result = deeper(0); }\n") +
+                    kLaunchAndWait);
+  const Ran ran = shell("warplab run a.cu");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.err, testing::AllOf(HasSubstr("a.cu:2"), HasSubstr("8192 calls deep")));
+}
+
+TEST_F(Limits, AKernelThatPrintsWithoutEndIsStopped) {
+  write("a.cu",
+        std::string("__global__ void k() { for (int i = 0;; ++i) printf(\"%60000d\", i); }\n") +
+            kLaunchAndWait);
+  EXPECT_THAT(refusal("warplab run a.cu >/dev/null"),
+              HasSubstr("one launch of k printed more than the limit of 256 MiB"));
+}
+
+TEST_F(Limits, OnlyTheFirstFindingsArePrinted) {
+  std::string text = "int main() {\n";
+  for (int line = 0; line < 120; ++line)
+    text += fmt::format("void* p{0}; cudaMalloc(&p{0}, 4);\n", line);
+  write("a.cu", text + "}\n");
+  EXPECT_EQ(output("warplab check a.cu --json a.json 2>err; grep -c '\\[leak\\]' err; "
+                   "grep -c '\"kind\":\"leak\"' a.json"),
+            "100\n120\n");
+  EXPECT_THAT(read("err"), HasSubstr("only the first 100 of 120 findings"));
+}
+
+TEST_F(Limits, MemoryCountsOnceItIsFilled) {
+  write("a.cu", R"(#include <unistd.h>
+int main(int count, char**) {
+  void* buffer;
+  if (cudaMalloc(&buffer, 70ull << 30) != cudaSuccess) return 1;
+  cudaMemset(buffer, 1, (count == 1 ? 1 : 200) << 20);
+  cudaDeviceSynchronize();
+  if (count > 1) pause();
+})");
+  EXPECT_EQ(output("warplab run a.cu --max-memory 100"), "");
+  EXPECT_THAT(refusal("warplab run a.cu --max-memory 100 --timeout 60 -- more"),
+              HasSubstr("filled over 100 MiB"));
+}
+
+}  // namespace
+}  // namespace warplab::cli
