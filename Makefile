@@ -1,8 +1,13 @@
 # The short way in. Each target first installs the packages that it lacks.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= $(HOME)/.local
+FUZZ_SECONDS ?= 300
 
-.PHONY: all demo test bench lint clean configure
+fuzzers := ptx fat_binary expression
+sanitized := exec gpu report runtime toolchain
+
+.PHONY: all demo test bench lint clean configure install package fuzz sanitize aarch64 fresh
 .NOTPARALLEL:
 
 all: configure
@@ -25,13 +30,42 @@ bench: all
 	build/bin/warplab run bench/versus_pocl.cu -O3 -std=c++17 -lOpenCL -- bench/kernels.cl
 	build/bin/warplab run bench/overheads.cu
 	hyperfine --shell=none --warmup 3 'build/bin/warplab run bench/hello.cu'
+	bench/edit_to_result
+
+install: site
+	cmake --install build --prefix '$(PREFIX)'
+
+package: site
+	@scripts/install-packages package
+	cpack --config build/CPackConfig.cmake
+
+# These four are too dear for every change; .github/workflows/weekly.yml runs them.
+fuzz: configure
+	@scripts/install-packages test
+	cmake --build build --parallel $(JOBS) --target $(fuzzers:%=%_fuzzer)
+	for name in $(fuzzers); do mkdir -p build/corpus/$$name && \
+	  build/tests/fuzz/$${name}_fuzzer build/corpus/$$name tests/fuzz/corpus/$$name \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=build/corpus/ || exit; \
+	done
+
+sanitize:
+	@scripts/install-packages build test
+	cmake --preset sanitize
+	cmake --build build-sanitize --parallel $(JOBS) --target $(sanitized:%=%_tests)
+	for name in $(sanitized); do build-sanitize/tests/$$name/$${name}_tests --gtest_brief || exit; done
+
+aarch64: all
+	scripts/test-aarch64
+
+fresh:
+	scripts/test-fresh-root
 
 lint: configure site-lint
 	@scripts/install-packages lint
 	scripts/lint
 
 clean:
-	rm -rf build
+	rm -rf build build-*
 
 configure:
 	@scripts/install-packages build

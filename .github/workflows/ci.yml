@@ -11,4 +11,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      # Ubuntu forbids the namespaces that the grader's sandbox needs.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # With nvcc beside clang, the tests run with both compilers.
+      - run: make && MAMBA_EXE=$CONDA/bin/conda build/bin/warplab doctor --install-toolkit
+      - run: echo "$HOME/.local/share/warplab/toolkit/bin" >> "$GITHUB_PATH"
       - run: .ci/run

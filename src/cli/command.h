@@ -58,5 +58,7 @@ Command grade_command();
 Command gpus_command();
 Command cuda_home_command();
 Command doctor_command();
+Command manual_command();
+Command completion_command();
 
 }  // namespace warplab::cli

@@ -57,6 +57,15 @@ class Checkup {
     }
   }
 
+  void check_file(const std::string& what, const char* name, const std::string& remedy) {
+    const Path file = toolchain::data_folder() / name;
+    if (toolchain::is_file(file)) {
+      found(what, Path(name).has_parent_path() ? file.parent_path() : file);
+    } else {
+      missing(what, remedy);
+    }
+  }
+
   void print(const std::string& verdict) const {
     fmt::print("{}\n{}\n", report::format_table(rows_), verdict);
   }
@@ -78,6 +87,15 @@ int examine() {
     checkup.missing(tr("cache", "缓存"), cache.error().message);
   }
   checkup.check_program("g++", "g++", tr("nvcc needs it", "nvcc 需要它"));
+  checkup.check_program("bwrap", "bubblewrap",
+                        tr("`warplab grade` needs it", "`warplab grade` 需要它"));
+  const std::string reinstall =
+      tr("run `make` again, or reinstall", "请重新运行 `make`，或重新安装");
+  checkup.check_file(tr("CMake toolchain", "CMake 工具链"), "warplab.cmake", reinstall);
+  checkup.check_file(tr("exercises", "练习"), "exercises/exercises.toml", reinstall);
+  checkup.check_file(tr("course", "课程"), "course/index.html",
+                     tr("`warplab serve` needs it; `make site` builds it",
+                        "`warplab serve` 需要它；可以用 `make site` 构建"));
   checkup.found("CPU", tr("{} cores", "{} 个核心", std::thread::hardware_concurrency()));
 
   if (!has_runtime || (!has_nvcc && !has_clang)) {

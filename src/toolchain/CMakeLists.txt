@@ -6,5 +6,3 @@ target_include_directories(warplab_toolchain SYSTEM PRIVATE "${XXHASH_INCLUDE_DI
 # The build tree has the shape of an installation, where the headers lie beside the library.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/warplab")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/lib/warplab/include" SYMBOLIC)
-configure_file("${PROJECT_SOURCE_DIR}/cmake/warplab.cmake"
-               "${PROJECT_BINARY_DIR}/share/warplab/warplab.cmake" COPYONLY)

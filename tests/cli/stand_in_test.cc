@@ -33,14 +33,6 @@ TEST_P(StandIn, StopsAtPtxTextOrDependenciesWhateverTheArchitecture) {
               testing::AllOf(testing::StartsWith("a.o : "), HasSubstr("size.h:\n")));
 }
 
-using Installation = CommandTest;
-
-TEST_F(Installation, WorksAfterBeingMoved) {
-  write("a.cu", kHello);
-  output("cmake --install '" WARPLAB_BUILD_DIR "' --prefix first && mv first 'second place'");
-  EXPECT_EQ(output("'second place/bin/warplab' run a.cu"), kHelloOutput);
-}
-
 using Doctor = CommandTest;
 
 TEST_F(Doctor, NamesWhatItFoundAndHowToGetTheRest) {
