@@ -59,7 +59,7 @@ TEST_F(Packaging, ANotebookRunsAndChecksCells) {
   write("overrun.cu", kOverrun);
   write("notebook.py", R"py(shell = get_ipython()
 shell.run_cell("%run ')py" WARPLAB_BUILD_DIR R"py(/share/warplab/warplab_magic.py'")
-for line, name in (("", "hello.cu"), ("check -O2", "overrun.cu")):
+for line, name in (("check -O2", "overrun.cu"), ("", "hello.cu")):
     print(shell.run_cell(f"%%cuda {line}\n" + open(name).read()).success)
 )py");
   EXPECT_THAT(output("IPYTHONDIR=$PWD ipython3 --colors=NoColor notebook.py"),
