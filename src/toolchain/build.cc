@@ -186,8 +186,10 @@ Result<Build> make(const BuildRequest& request, const Sources& sources, const Co
         outcome->output};
   }
   Build result{Program{output}, outcome->output, remedies.notes()};
-  if (auto note = note_on_target(request, compiler, recipe.target))
+  const bool made_code = !workspace.units().empty() && !recipe.flags.lists_dependencies_only();
+  if (auto note = made_code ? note_on_target(request, compiler, recipe.target) : std::nullopt) {
     result.messages.push_back(*note);
+  }
   return result;
 }
 

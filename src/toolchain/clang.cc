@@ -96,6 +96,8 @@ Strings host_options(const CompilerFlags& flags) {
   Strings options{"-c", "-g", "-fno-optimize-sibling-calls", "-ffp-contract=off"};
   if (!flags.optimisation.empty()) options.push_back("-O" + flags.optimisation);
   append(options, flags.host_options);
+  // A project's -Werror was meant for GCC's warnings.
+  options.emplace_back("-Wno-error");
   // The object must be one that objcopy can edit.
   append(options, {"-fno-lto", "-fno-addrsig"});
   return options;

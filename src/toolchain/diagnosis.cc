@@ -55,11 +55,6 @@ std::optional<std::string> explain_header(const std::string& header, CompilerKin
     return tr("{} comes with NVIDIA's cuda-samples; add their Common folder with -I",
               "{} 属于 NVIDIA 的 cuda-samples；请用 -I 加上其中的 Common 目录", header);
   }
-  if (header == "omp.h" && compiler == CompilerKind::Clang) {
-    return tr(
-        "clang's OpenMP is a package of its own; `sudo apt install libomp-19-dev` installs it",
-        "clang 的 OpenMP 是单独的软件包；可以用 `sudo apt install libomp-19-dev` 安装");
-  }
   if (!is_toolkit_header(header)) return refusal_for(header);
   return compiler == CompilerKind::Clang ? std::optional(needs_nvcc(header)) : std::nullopt;
 }
@@ -119,6 +114,10 @@ std::optional<std::string> explain_feature(std::string_view diagnostics, const S
   if (const std::string_view what = line_after(diagnostics, "needs nvcc: "); !what.empty()) {
     return needs_nvcc(what);
   }
+  if (mentions_any(diagnostics, {"'omp.h' file not found", "cannot find -lomp"})) {
+    return tr("clang's OpenMP is a package of its own; `sudo apt install libomp-19-dev` installs it",
+              "clang 的 OpenMP 是单独的软件包；可以用 `sudo apt install libomp-19-dev` 安装");
+  }
   if (diagnostics.contains("reference to __global__ function")) {
     return needs_nvcc(tr("Launching a kernel from a kernel", "在核函数中启动核函数"));
   }
@@ -160,6 +159,10 @@ bool needs_relocatable_code(std::string_view diagnostics) {
   return mentions_any(diagnostics,
                       {"requires separate compilation mode", "Unresolved extern",
                        "__cudaRegisterLinkedBinary", "is treated as a static definition"});
+}
+
+Strings options_unknown_to_clang(std::string_view diagnostics) {
+  return names_quoted_with(diagnostics, {"error: unknown argument"});
 }
 
 std::vector<BookCodeUse> book_code_in(std::string_view diagnostics, const Sources& sources) {

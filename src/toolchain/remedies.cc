@@ -21,6 +21,13 @@ bool Remedies::apply(std::string_view diagnostics, bool failed) {
   if (!recipe_.cluster_dims && diagnostics.contains("warplab must be told of __cluster_dims__")) {
     recipe_.cluster_dims = changed = true;
   }
+  for (const std::string& option : options_unknown_to_clang(diagnostics)) {
+    if (std::erase(recipe_.flags.host_options, option) == 0) continue;
+    changed = true;
+    note(tr("clang does not know the host option {}, so it is left out",
+            "clang 不认识主机编译选项 {}，已将其忽略", option),
+         std::nullopt);
+  }
   for (const BookCodeUse& use : book_code_in(diagnostics, sources_)) {
     if (use.dropped->macro.empty()) continue;
     changed |= bring_back(use.dropped->macro);

@@ -130,6 +130,13 @@ TEST_F(Clang, CompiledHeadersFollowTheMacrosThatChangeThem) {
   EXPECT_EQ(shell("warplab run a.cu -DLIMIT=4").status, 128 + SIGABRT);
 }
 
+TEST_F(Clang, TakesHostOptionsThatWereMeantForGcc) {
+  write("a.cu", "int main() { int unused; return 7; }");
+  const Ran ran = shell("warplab run a.cu -Xcompiler -Wall,-Werror,-fno-gnu-unique");
+  EXPECT_EQ(ran.status, 7);
+  EXPECT_THAT(ran.err, HasSubstr("-fno-gnu-unique, so it is left out"));
+}
+
 TEST_F(Clang, SaysWhatNeedsTheToolkit) {
   for (const char* source :
        {"#include <thrust/sort.h>", "#include <cub/cub.cuh>", "#include <curand_kernel.h>",
