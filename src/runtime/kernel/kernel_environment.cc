@@ -60,6 +60,10 @@ void KernelEnvironment::idle() {
     const std::lock_guard lock(context().mutex);
     context().scheduler.mark_stalled(task_);
   }
+  // Spinning while the host catches up would spend the instruction limit at the machine's pace.
+  if (context().settings.max_instructions != 0 && others_may_write()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
   std::this_thread::yield();
 }
 
