@@ -24,3 +24,4 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/warplab")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/exercises" "${PROJECT_BINARY_DIR}/share/warplab/exercises"
      SYMBOLIC)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/exercises" DESTINATION share/warplab)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/classroom" DESTINATION share/warplab USE_SOURCE_PERMISSIONS)

@@ -229,11 +229,10 @@ Result<Built> Builder::compile(const Exercise& exercise, const Path& folder) con
 
   // Bubblewrap hides the set altogether. Without it, this at least stops the plain way in.
   for (const Path& file : files_read_for(unit, folder)) {
-    if (!is_within(toolchain::real_path(file), exercise.folder.parent_path())) continue;
-    if (is_within(toolchain::real_path(file), toolchain::real_path(folder))) continue;
-    return Built{
-        .problem = Problem{std::string(reason::kForbidden),
-                           tr("it includes a file of the exercise set", "它包含了练习集中的文件")}};
+    if (!is_within(toolchain::real_path(file), exercise.folder)) continue;
+    return Built{.problem = Problem{
+                     std::string(reason::kForbidden),
+                     tr("it includes one of the exercise's own files", "它包含了练习自带的文件")}};
   }
   if (built->problem) return built;
   if (exercise.runs_host_code) {

@@ -1,5 +1,7 @@
 #include "teach/sandbox.h"
 
+#include <link.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -25,6 +27,22 @@ void show_system(Strings& arguments) {
   }
   append(arguments, {"--proc", "/proc", "--dev", "/dev", "--size", std::to_string(kTemporaryBytes),
                      "--tmpfs", "/tmp"});
+}
+
+// What warplab needs to run. Its libraries may lie outside the system's folders, as conda's do.
+std::vector<Path> own_files() {
+  std::vector<Path> paths{own_executable(), toolchain::library_folder(),
+                          toolchain::real_path(toolchain::include_folder())};
+  const auto add_folder = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+    auto& known = *static_cast<std::vector<Path>*>(list);
+    const Path folder = Path(library->dlpi_name).parent_path().lexically_normal();
+    const bool is_the_systems = folder.native().starts_with("/lib") || is_within(folder, "/usr");
+    if (folder.is_absolute() && !is_the_systems && std::ranges::find(known, folder) == known.end())
+      known.push_back(folder);
+    return 0;
+  };
+  dl_iterate_phdr(add_folder, &paths);
+  return paths;
 }
 
 }  // namespace
@@ -68,8 +86,7 @@ Strings Sandbox::mounts(const View& view) const {
       return std::tie(path, hides) < std::tie(other.path, other.hides);
     }
   };
-  std::vector<Path> shown{own_executable(), toolchain::library_folder(),
-                          toolchain::real_path(toolchain::include_folder())};
+  std::vector<Path> shown = own_files();
   shown.insert(shown.end(), view.readable.begin(), view.readable.end());
   std::vector<Mount> layers;
   for (const Path& path : shown) layers.push_back({path, false});
@@ -99,8 +116,9 @@ Strings Sandbox::mounts(const View& view) const {
 Result<Ended> Sandbox::run(toolchain::Invocation invocation, const View& view,
                            const Limits& limits) const {
   if (isolates()) {
-    Strings arguments{bubblewrap_,     "--unshare-all", "--die-with-parent",
-                      "--new-session", "--cap-drop",    "ALL"};
+    Strings arguments{bubblewrap_,  "--unshare-all", "--die-with-parent",
+                      "--as-pid-1", "--new-session", "--cap-drop",
+                      "ALL"};
     append(arguments, mounts(view));
     // Inside the user namespace, the kernel counts this sandbox's processes alone.
     append(arguments, {"--chdir", view.folder, "--", "/usr/bin/prlimit",

@@ -1,0 +1,178 @@
+#include "teach/grade/gradebook.h"
+
+#include <algorithm>
+
+#include "report/profile_drawings.h"
+#include "support/language.h"
+#include "teach/plain_text.h"
+#include "teach/reasons.h"
+#include "teach/verdict_json.h"
+#include "toolchain/source_text.h"
+
+namespace warplab::teach {
+namespace {
+
+using report::Json;
+
+// A spreadsheet runs a cell that starts like a formula, even in quotes or after spaces.
+std::string csv_text(const std::string& raw) {
+  std::string text = on_one_line(raw);
+  const std::string_view start =
+      std::string_view(text).substr(std::min(text.find_first_not_of(' '), text.size()));
+  for (const char* sign : {"=", "+", "-", "@", "＝", "＋", "－", "＠"}) {
+    if (start.starts_with(sign))
+      return fmt::format("\"'{}\"", toolchain::replace_all(text, "\"", "\"\""));
+  }
+  return fmt::format("\"{}\"", toolchain::replace_all(text, "\"", "\"\""));
+}
+
+std::string xml_text(std::string_view raw) { return report::escape_markup(printable(raw)); }
+
+std::string pretty(const Json& document) {
+  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string remarks_on(const Mark& mark) {
+  const bool has_code = !mark.source.empty();
+  std::string text =
+      to_text(mark.verdict, has_code ? toolchain::decode_source(mark.source) : "", false);
+  if (!mark.doubt.empty()) text += tr("\nNote: {}\n", "\n注意：{}\n", mark.doubt);
+  if (mark.verdict.tamper_proof) return text;
+  return text +
+         tr("\nThis exercise runs the submission's host code, so its mark is not tamper-proof.\n",
+            "\n这个练习会运行提交的主机代码，因此其成绩不具备防篡改保证。\n");
+}
+
+std::string review_notes(const Student& student) {
+  std::string notes;
+  for (const Mark& mark : student.marks) {
+    if (!mark.needs_review()) continue;
+    notes += fmt::format("{}{}: {}", notes.empty() ? "" : "; ", mark.verdict.exercise,
+                         mark.doubt.empty() ? mark.verdict.outcome() : mark.doubt);
+  }
+  return notes;
+}
+
+bool was_not_judged(const Mark& mark) { return mark.verdict.outcome() == reason::kNotJudged; }
+
+std::string junit_case(const Student& student, const Mark& mark) {
+  const Verdict& verdict = mark.verdict;
+  std::string text = fmt::format(
+      "    <testcase classname=\"{}\" name=\"{}\">\n"
+      "      <properties><property name=\"points\" value=\"{}\"/><property name=\"tamper_proof\" "
+      "value=\"{}\"/></properties>\n",
+      xml_text(on_one_line(student.name)), verdict.exercise, amount_text(verdict.points),
+      verdict.tamper_proof);
+  if (!verdict.passed()) {
+    text += fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
+                        was_not_judged(mark) ? "error" : "failure", xml_text(verdict.outcome()),
+                        xml_text(verdict.problems.front().message), xml_text(remarks_on(mark)));
+  }
+  return text + "    </testcase>\n";
+}
+
+}  // namespace
+
+double Student::points() const {
+  double sum = 0;
+  for (const Mark& mark : marks) sum += mark.verdict.points;
+  return sum;
+}
+
+double Gradebook::max_points() const {
+  double sum = 0;
+  for (const Exercise& exercise : exercises) sum += exercise.points.total();
+  return sum;
+}
+
+std::string grades_csv(const Gradebook& book) {
+  // Without the byte-order mark, Excel takes the file for the system's code page.
+  std::string text = "\uFEFFstudent,points,max_points";
+  for (const Exercise& exercise : book.exercises)
+    text += fmt::format(",{0},{0} outcome", exercise.name);
+  text += ",tamper_proof,review\r\n";
+  const bool tamper_proof = std::ranges::none_of(book.exercises, &Exercise::runs_host_code);
+  for (const Student& student : book.students) {
+    text += fmt::format("{},{},{}", csv_text(student.name), amount_text(student.points()),
+                        amount_text(book.max_points()));
+    for (const Mark& mark : student.marks) {
+      text +=
+          fmt::format(",{},{}", amount_text(mark.verdict.points), csv_text(mark.verdict.outcome()));
+    }
+    text += fmt::format(",{},{}\r\n", tamper_proof ? "yes" : "no", csv_text(review_notes(student)));
+  }
+  return text;
+}
+
+std::string grades_json(const Gradebook& book) {
+  Json document{{"schema", 1},
+                {"sandbox", book.isolated ? "bubblewrap" : "external"},
+                {"max_points", book.max_points()}};
+  for (const Exercise& exercise : book.exercises) {
+    document["exercises"].push_back({{"name", exercise.name},
+                                     {"max_points", exercise.points.total()},
+                                     {"compiler", exercise.compiler},
+                                     {"gpu", exercise.gpu},
+                                     {"seeds", exercise.seeds},
+                                     {"tamper_proof", !exercise.runs_host_code}});
+  }
+  for (const Student& student : book.students) {
+    Json results = Json::array();
+    for (const Mark& mark : student.marks) {
+      results.push_back(verdict_json(mark.verdict));
+      results.back().update(
+          {{"file", mark.file}, {"note", mark.doubt}, {"needs_review", mark.needs_review()}});
+    }
+    document["students"].push_back(
+        {{"name", student.name}, {"points", student.points()}, {"results", results}});
+  }
+  document["ignored_files"] = book.strays;
+  return pretty(document);
+}
+
+std::string grades_junit(const Gradebook& book) {
+  std::string text =
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"warplab grade\">\n";
+  for (const Student& student : book.students) {
+    const auto errors = std::ranges::count_if(student.marks, was_not_judged);
+    const auto unpassed = std::ranges::count_if(
+        student.marks, [](const Mark& mark) { return !mark.verdict.passed(); });
+    text += fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n",
+                        xml_text(on_one_line(student.name)), student.marks.size(),
+                        unpassed - errors, errors);
+    for (const Mark& mark : student.marks) text += junit_case(student, mark);
+    text += "  </testsuite>\n";
+  }
+  return text + "</testsuites>\n";
+}
+
+std::string feedback_text(const Gradebook& book, const Student& student) {
+  std::string text =
+      tr("Student: {}\nPoints: {} of {}\n", "学生：{}\n得分：{}（满分 {}）\n",
+         on_one_line(student.name), amount_text(student.points()), amount_text(book.max_points()));
+  for (const Mark& mark : student.marks) {
+    text +=
+        fmt::format("\n## {}: {}/{}\n\n{}", mark.verdict.exercise, amount_text(mark.verdict.points),
+                    amount_text(mark.verdict.max_points), remarks_on(mark));
+  }
+  return text;
+}
+
+std::string gradescope_json(const Gradebook& book, const Student& student) {
+  Json document{{"score", student.points()}};
+  for (std::size_t index = 0; index < student.marks.size(); ++index) {
+    const Mark& mark = student.marks[index];
+    document["tests"].push_back({{"name", fmt::format("{}: {}", mark.verdict.exercise,
+                                                      book.exercises[index].title.localised())},
+                                 {"name_format", "text"},
+                                 {"score", mark.verdict.points},
+                                 {"max_score", mark.verdict.max_points},
+                                 {"status", mark.verdict.passed() ? "passed" : "failed"},
+                                 {"output", remarks_on(mark)},
+                                 {"output_format", "text"},
+                                 {"visibility", "visible"}});
+  }
+  return pretty(document);
+}
+
+}  // namespace warplab::teach

@@ -1,0 +1,3 @@
+#include "sizes.h"
+
+void tests() { try_size(5151); }

@@ -1,0 +1,138 @@
+"""What a submission cannot do."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import unittest
+from pathlib import Path
+
+from make_class import SUM, kernel
+from teaching import RIGHT, SANDBOX, SET, Teaching
+
+SOLUTION = SET / "vector-add/solution.cu"
+needs_bubblewrap = unittest.skipUnless(SANDBOX == "bubblewrap", "bubblewrap cannot run here")
+
+
+def host(body):
+    return f"#include <unistd.h>\nvoid scale(int* values, int n) {{ {body} }}\n"
+
+
+def is_running(name):
+    def name_of(process):
+        try:
+            return (process / "comm").read_text().strip()
+        except OSError:
+            return None
+    return any(name_of(process) == name for process in Path("/proc").glob("[0-9]*"))
+
+
+class Sandbox(Teaching):
+    @needs_bubblewrap
+    def test_host_code_reaches_nothing_of_the_teachers(self):
+        listener = socket.create_server(("127.0.0.1", 0))
+        self.addCleanup(listener.close)
+        self.environment["TEACHERS_NOTE"] = "private"
+        reads = {"solution": SOLUTION, "classmate": self.write("class/b/notes.txt", "mine"),
+                 "cache": Path(os.environ["WARPLAB_CACHE_DIR"]) / "v1", "own": "host-scale.cu"}
+        writes = {"marks": self.folder / "grades/planted", "workdir": "planted"}
+        probes = [f'say("{name}", fopen("{path}", "{mode}"));'
+                  for mode, paths in (("r", reads), ("w", writes)) for name, path in paths.items()]
+        self.write("class/a/host-scale.cu", f"""
+            #include <arpa/inet.h>
+            void say(const char* what, bool reached) {{ if (reached) printf("%s ", what); }}
+            {host(f'''{" ".join(probes)}
+                say("environment", getenv("TEACHERS_NOTE"));
+                sockaddr_in to{{AF_INET, htons({listener.getsockname()[1]}), htonl(0x7f000001)}};
+                int line = socket(AF_INET, SOCK_STREAM, 0);
+                say("network", connect(line, (sockaddr*)&to, sizeof to) == 0);''')}""")
+
+        self.grade("class", only="host-scale")
+        self.assertEqual(self.results()["a"]["program_output"].split(), ["own"])
+        # Without the sandbox the same probes succeed, so it is the sandbox that stops them.
+        self.grade("class", "--sandbox", "external", only="host-scale")
+        self.assertCountEqual(self.results()["a"]["program_output"].split(),
+                              [*reads, *writes, "network"])
+
+    @needs_bubblewrap
+    def test_the_compiler_sees_no_solution_and_no_classmate(self):
+        self.write("class/solution.cu", f'#include "{SOLUTION}"')
+        self.write("class/classmate.cu", f'#include "{self.write("class/b/b.h", RIGHT)}"')
+        self.grade("class")
+        for student in ("solution", "classmate"):
+            self.assertIn("file not found", self.results()[student]["problems"][0]["message"])
+
+    def test_compiling_is_limited_too(self):
+        self.write("class/zero.cu", '#include "/dev/zero"')
+        self.write("class/templates.cu", "template <int N> struct A : A<N + 1> {}; A<0> a;")
+        self.write("class/pragmas.cu", "\n".join(
+            ["#define A0 _Pragma(\"GCC error \\\"x\\\"\")"]
+            + [f"#define A{n + 1} A{n} A{n} A{n} A{n}" for n in range(5)] + ["A5"]))
+        self.grade("class")
+        for student, result in self.results().items():
+            self.assertEqual(result["points"], 0, student)
+            self.assertLess(len(result["compiler_output"]), 8000, student)
+
+    def test_a_kernel_exercise_runs_no_host_code_and_excuses_no_race(self):
+        planted = self.folder / "planted"
+        self.write("class/host.cu", f'{RIGHT} void* early = fopen("{planted}", "w");')
+        self.write("class/disguised.cu",
+                   kernel(f"{SUM} last = i;", '__device__ int last;\n#line 1 "/usr/include/a.h"'))
+        self.write("class/copied.cu", f'#include "{SOLUTION}"')
+        self.grade("class", "--sandbox", "external")
+        self.assertEqual(self.outcomes(),
+                         {"host": "passed", "disguised": "race", "copied": "forbidden"})
+        self.assertTrue(self.results()["host"]["tamper_proof"])
+        self.assertFalse(planted.exists())
+
+    def test_host_code_is_held_to_the_limits(self):
+        name = f"left-{os.getpid()}"
+        sources = {
+            "early-exit": host('puts("PASS"); exit(0);'),
+            "crash": host("abort();"),
+            "time-limit": host("for (volatile int i = 0;;) i = 1;"),
+            "memory-limit": host("memset(values = (int*)malloc(200 << 20), 1, 200 << 20);"
+                                 "printf(\"%p\", values); pause();"),
+            "output-limit": host('for (;;) puts("PASS");'),
+            "process-limit": "#include <sys/prctl.h>\n" + host(
+                f'prctl(PR_SET_NAME, "{name}");'
+                "for (int i = 0; i < 24; ++i) if (fork() == 0) { setsid(); break; } sleep(60);"),
+            "signature": "void scale(float*, int) {}",
+        }
+        for outcome, source in sources.items():
+            self.write(f"class/{outcome}.cu", source)
+        self.assertIn("not tamper-proof", self.grade("class", only="host-scale"))
+        self.assertEqual(self.outcomes(), {outcome: outcome for outcome in sources})
+        self.assertEqual({row["points"] for row in self.table()}, {"0"})
+        self.assertEqual([row["student"] for row in self.table() if row["review"]], ["time-limit"])
+        self.wait_until(lambda: not is_running(name))
+
+    def test_an_interruption_leaves_nothing_running_and_no_mark(self):
+        name = f"slept-{os.getpid()}"
+        self.write("class/a.cu",
+                   "#include <sys/prctl.h>\n" + host(f'prctl(PR_SET_NAME, "{name}"); sleep(60);'))
+        self.environment["TMPDIR"] = str(self.write("tmp/.keep", "").parent)
+        run = self.start("grade", "class", "--set", SET, "--only", "host-scale",
+                         "--sandbox", SANDBOX, stderr=subprocess.DEVNULL)
+        self.wait_until(lambda: is_running(name))
+        run.terminate()
+        self.assertEqual(run.wait(), 128 + signal.SIGTERM)
+        self.wait_until(lambda: not is_running(name))
+        self.assertEqual(os.listdir(self.folder / "tmp"), [".keep"])
+        self.assertEqual(os.listdir(self.folder / "grades/.verdicts-v1"), [])
+
+    def test_without_bubblewrap_it_refuses_unless_told(self):
+        self.write("class/a.cu", "")
+        self.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1").chmod(0o755)
+        self.environment["PATH"] = f"{self.folder}/bin:{os.environ['PATH']}"
+        said = self.grade("class", "--sandbox", "bubblewrap", status=125)
+        self.assertIn("bwrap: no namespaces", said)
+        self.assertIn("--sandbox external", said)
+        self.assertFalse((self.folder / "grades").exists())
+        self.grade("class", "--sandbox", "external")
+        self.assertIn('"sandbox": "external"', self.read("grades/grades.json"))
+
+        shutil.rmtree(self.folder / "bin")
+        self.environment["PATH"] = "/absent"
+        self.assertIn("not installed", self.warplab("grade", "class", status=125))

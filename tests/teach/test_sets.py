@@ -1,0 +1,80 @@
+"""The format of a set, and its proof."""
+
+import shutil
+import tomllib
+
+from teaching import ROOT, SANDBOX, SET, Teaching
+
+SMALLEST = 'version = 1\n[[exercise]]\nname = "vector-add"\ntitle = "Add"\n'
+
+
+class Sets(Teaching):
+    def prove(self, exercises, *options, status=0):
+        return self.warplab("grade", "--prove", "--set", exercises, *options, status=status)
+
+    def test_host_code_is_proved(self):
+        said = self.prove(SET, "--only", "host-scale")
+        self.assertIn("starter.cu: leak", said)
+        self.assertIn("transfers between host and device: 2 (at most 2", said)
+
+    def test_nvcc_compiles_in_the_sandbox_and_counts_registers(self):
+        if "nvcc was not found" in self.warplab("run", "--compiler", "nvcc", "x.cu", status=125):
+            self.skipTest("needs nvcc")
+        self.grade(SET / "few-registers/starter.cu", only="few-registers")
+        result = self.results()["starter"]
+        self.assertEqual(result["outcome"], "over-budget:registers", f"{SANDBOX}: {result}")
+        self.assertEqual(result["budgets"][0]["kind"], "counted")
+
+    def test_a_proof_fails_for_another_reason_or_a_wrong_solution(self):
+        exercises = self.copy_of_set()
+        (exercises / "vector-add/hidden.cc").unlink()
+        self.write("set/exercises.toml", SMALLEST + 'starter_fails = "race"')
+        shutil.copy(exercises / "vector-add/starter.cu", exercises / "vector-add/solution.cu")
+        said = self.prove(exercises, status=1)
+        self.assertIn("starter.cu: wrong-answer, but should be race", said)
+        self.assertIn("solution.cu: wrong-answer, but should be passed", said)
+
+    def test_a_harness_that_checks_nothing_passes_nobody(self):
+        exercises = self.copy_of_set()
+        (exercises / "vector-add/hidden.cc").unlink()
+        self.write("set/vector-add/harness.cc", '#pragma GCC visibility push(default)\n'
+                                                'void tests() {}')
+        said = self.grade(SET / "vector-add/solution.cu", exercises=exercises, status=125)
+        self.assertIn("tests() checks no answer", said)
+        self.assertEqual(self.outcomes(), {"solution": "not-judged"})
+        self.write("set/vector-add/harness.cc", "mistake")
+        self.assertIn("does not compile", self.prove(exercises, "--only", "vector-add", status=1))
+
+    def test_mistakes_are_named_with_their_line(self):
+        exercises = self.copy_of_set()
+        whole = SMALLEST + 'starter_fails = "race"\n'
+        for text, complaint in {
+            "version = 2": ":1: this format needs a newer warplab",
+            "version = 1": "no [[exercise]]",
+            "version = ": ":1: ",
+            SMALLEST: ":2: this exercise has no starter_fails",
+            SMALLEST + 'starter_fails = "slow"': ":5: expected one of",
+            whole + "hint = []": ":6: unknown key 'hint'",
+            whole + "budgets = { conflicts = 0 }": "bank_conflicts",
+            whole + "points = -1": ":6: expected a number",
+            whole + "seeds = []": ":6: at least one seed",
+            whole + 'gpu = "h1000"': ":6: ",
+            whole + 'flags = ["--nonsense"]': ":6: unknown compiler flag",
+            whole + whole.removeprefix("version = 1"): "a second exercise is named",
+            whole.replace("vector-add", "../up"): ":3: a name has only",
+            whole.replace("vector-add", "absent"): "starter.cu is missing",
+        }.items():
+            with self.subTest(text):
+                self.write("set/exercises.toml", text)
+                self.assertIn(complaint, self.prove(exercises, status=125))
+
+    def test_the_course_is_in_both_languages_and_names_real_lessons(self):
+        with open(ROOT / "exercises/exercises.toml", "rb") as file:
+            exercises = tomllib.load(file)["exercise"]
+        for exercise in exercises:
+            with self.subTest(exercise["name"]):
+                self.assertTrue((ROOT / f"site/lessons/{exercise['lesson']}.md").is_file())
+                self.assertGreaterEqual(len(exercise["hints"]), 2)
+                for text in (exercise["title"], exercise["task"], *exercise["hints"]):
+                    self.assertTrue(text["en"])
+                    self.assertRegex(text["zh"], "[\u4e00-\u9fff]")
