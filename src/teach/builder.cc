@@ -39,6 +39,13 @@ Recipe submission_recipe(const Exercise& exercise, const Compiler& compiler, con
   return recipe_of(exercise, std::move(flags), compiler, scratch);
 }
 
+// Exercises that agree in it can share precompiled headers.
+Strings recipe_key(const Exercise& exercise) {
+  Strings key{exercise.compiler, exercise.gpu};
+  toolchain::append(key, exercise.flags);
+  return key;
+}
+
 // An exercise's limits are made for its program, and may be too tight for a compiler.
 Limits limits_for_compiling(const Exercise& exercise) {
   Limits least;
@@ -63,17 +70,6 @@ Result<Ended> run_steps(const Sandbox& sandbox, const Steps& steps, const View& 
   return all;
 }
 
-std::vector<Path> files_read_for(const Unit& unit, const Path& folder) {
-  std::vector<Path> files;
-  for (const Path& listing : unit.dependency_files()) {
-    for (const std::string& file :
-         toolchain::parse_dependencies(toolchain::read_file(listing).value_or(""))) {
-      files.push_back(folder / file);
-    }
-  }
-  return files;
-}
-
 // The folders that hold a compiler which was not installed with the system.
 std::vector<Path> homes_of(const Compiler& compiler) {
   std::vector<Path> homes;
@@ -92,6 +88,13 @@ std::vector<Path> homes_of(const Compiler& compiler) {
     if (is_home || !is_within(tool, prefix)) add(tool);
   }
   return homes;
+}
+
+// Bubblewrap hides them altogether. Without it, this at least stops the plain way in.
+bool includes_own_files(const Exercise& exercise, const Unit& unit, const Path& folder) {
+  return std::ranges::any_of(toolchain::included_files(unit), [&](const Path& file) {
+    return is_within(toolchain::real_path(folder / file), exercise.folder);
+  });
 }
 
 // From clang's "a.cu:12:5: error: ..." or nvcc's "a.cu(12): error: ...".
@@ -153,7 +156,14 @@ Result<Builder> Builder::create(std::span<const Exercise> exercises, Sandbox san
     return failure(tr("exercises need clang; `sudo apt install clang-19` installs it",
                       "练习需要 clang；可以用 `sudo apt install clang-19` 安装"));
   }
-  for (const Exercise& exercise : exercises) look_for(exercise.compiler);
+  for (const Exercise& exercise : exercises) {
+    look_for(exercise.compiler);
+    const Result<const Compiler*> compiler = builder.compiler_for(exercise);
+    if (!compiler || builder.recipes_.contains(recipe_key(exercise))) continue;
+    Recipe recipe = submission_recipe(exercise, **compiler, {});
+    (*compiler)->prepare(recipe, builder.cache_, supervisor);
+    builder.recipes_.emplace(recipe_key(exercise), std::move(recipe));
+  }
   return builder;
 }
 
@@ -192,7 +202,7 @@ Result<Path> Builder::harness(const Exercise& exercise, const Path& source) cons
     return failure(tr("the harness {} does not compile:\n{}", "测试程序 {} 无法通过编译：\n{}",
                       source.string(), abridged(ended->errors, kMostDiagnosticLines)));
   }
-  origin.inputs = files_read_for(unit, scratch->path());
+  origin.inputs = toolchain::included_files(unit);
   const Result<toolchain::Cache::Entry> entry = cache_.store(key, {.file = product}, origin);
   if (!entry) return std::unexpected(entry.error());
   return entry->file;
@@ -207,6 +217,10 @@ Result<Built> Builder::run_untrusted(const Exercise& exercise, const Steps& step
   if (!ended) return std::unexpected(ended.error());
   if (ended->cap != Cap::None)
     return Built{.problem = problem_of(ended->cap, limits, tr("compiling", "编译"))};
+  if (ended->status == kKilledStatus || ended->errors.contains("No space left on device")) {
+    return failure(tr("the machine ran out of memory or disk space while compiling",
+                      "编译时机器的内存或磁盘空间不足"));
+  }
 
   std::string words = toolchain::replace_all(ended->errors, view.folder.native() + '/', "");
   // A compiler that crashes lists addresses and temporary files, which differ every time.
@@ -219,29 +233,36 @@ Result<Built> Builder::run_untrusted(const Exercise& exercise, const Steps& step
 Result<Built> Builder::compile(const Exercise& exercise, const Path& folder) const {
   const Result<const Compiler*> compiler = compiler_for(exercise);
   if (!compiler) return std::unexpected(compiler.error());
-  const Recipe recipe = submission_recipe(exercise, **compiler, folder);
-  const Unit unit{exercise.file_name(), toolchain::SourceKind::Cuda, folder / "submission.o"};
+  Recipe recipe = submission_recipe(exercise, **compiler, folder);
+  View view{folder, true};
+  for (const auto side : {&Recipe::device_headers, &Recipe::host_headers}) {
+    // The cache may have dropped them during a long sitting.
+    const Path& headers = recipes_.at(recipe_key(exercise)).*side;
+    if (toolchain::is_file(headers)) view.readable.push_back(recipe.*side = headers);
+  }
+  const Unit whole{exercise.file_name(), toolchain::SourceKind::Cuda, folder / "submission.o"};
+  const Unit device_side{whole.source, whole.kind, whole.by_product(".ptx")};
+  const Unit& unit = exercise.runs_host_code ? whole : device_side;
   const Steps steps = exercise.runs_host_code
                           ? (*compiler)->compile(unit, recipe)
                           : Steps{(*compiler)->compile_device_code(unit, recipe)};
-  Result<Built> built = run_untrusted(exercise, steps, {folder, true});
+  Result<Built> built = run_untrusted(exercise, steps, view);
   if (!built) return built;
-
-  // Bubblewrap hides the set altogether. Without it, this at least stops the plain way in.
-  for (const Path& file : files_read_for(unit, folder)) {
-    if (!is_within(toolchain::real_path(file), exercise.folder)) continue;
+  if (includes_own_files(exercise, unit, folder)) {
     return Built{.problem = Problem{
                      std::string(reason::kForbidden),
                      tr("it includes one of the exercise's own files", "它包含了练习自带的文件")}};
   }
   if (built->problem) return built;
+  if (const std::string complaint = (*compiler)->review(whole, recipe); !complaint.empty()) {
+    return Built{.problem = Problem{std::string(reason::kCompileError),
+                                    on_one_line(toolchain::split(complaint, "\n").front())}};
+  }
   if (exercise.runs_host_code) {
     const Result<Steps> joining = (*compiler)->finish(unit, recipe);
     if (!joining) return std::unexpected(joining.error());
-    if (!joining->empty()) {
-      Result<Built> joined = run_untrusted(exercise, *joining, {folder, true});
-      if (!joined || joined->problem) return joined;
-    }
+    Result<Built> joined = run_untrusted(exercise, *joining, {folder, true});
+    if (!joined || joined->problem) return joined;
   }
   built->file = unit.object;
   return built;

@@ -45,6 +45,8 @@ class Builder {
   Sandbox sandbox_;
   // By the name that exercises give them.
   std::map<std::string, Result<std::unique_ptr<toolchain::Compiler>>> compilers_;
+  // For the precompiled headers in them.
+  std::map<Strings, toolchain::Recipe> recipes_;
 };
 
 // `activity` is "compiling" or the like, in the user's language.

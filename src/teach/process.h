@@ -10,6 +10,9 @@ namespace warplab::teach {
 
 enum class Cap : u8 { None, Time, Memory, Processes, Output };
 
+// After SIGKILL. Unless a Cap explains it, that came from outside.
+inline constexpr int kKilledStatus = 137;
+
 struct Ended {
   // As a shell gives it.
   int status = 0;

@@ -16,6 +16,10 @@ using toolchain::append;
 
 constexpr u64 kTemporaryBytes = u64{64} << 20;
 
+std::string first_line_of(const std::string& text) {
+  return on_one_line(text.substr(0, text.find('\n')));
+}
+
 void show_system(Strings& arguments) {
   append(arguments, {"--ro-bind", "/usr", "/usr"});
   for (const char* path :
@@ -71,7 +75,7 @@ Result<Sandbox> Sandbox::with_bubblewrap(std::vector<Path> secrets) {
       sandbox.run({.arguments = {own_executable(), "--version"}}, {scratch->path()}, {});
   if (!trial) return std::unexpected(trial.error());
   if (trial->status == 0) return sandbox;
-  return failure(on_one_line(trial->errors.substr(0, trial->errors.find('\n'))));
+  return failure(first_line_of(trial->errors));
 }
 
 Strings Sandbox::mounts(const View& view) const {
@@ -115,18 +119,21 @@ Strings Sandbox::mounts(const View& view) const {
 
 Result<Ended> Sandbox::run(toolchain::Invocation invocation, const View& view,
                            const Limits& limits) const {
-  if (isolates()) {
-    Strings arguments{bubblewrap_,  "--unshare-all", "--die-with-parent",
-                      "--as-pid-1", "--new-session", "--cap-drop",
-                      "ALL"};
-    append(arguments, mounts(view));
-    // Inside the user namespace, the kernel counts this sandbox's processes alone.
-    append(arguments, {"--chdir", view.folder, "--", "/usr/bin/prlimit",
-                       fmt::format("--nproc={}", u64{limits.processes} * 2), "--"});
-    append(arguments, invocation.arguments);
-    invocation.arguments = std::move(arguments);
-  }
-  return run_limited(invocation, view.folder, limits, stop_);
+  if (!isolates()) return run_limited(invocation, view.folder, limits, stop_);
+  Strings arguments{bubblewrap_,  "--unshare-all", "--die-with-parent",
+                    "--as-pid-1", "--new-session", "--cap-drop",
+                    "ALL"};
+  append(arguments, mounts(view));
+  // Inside the user namespace, the kernel counts this sandbox's processes alone.
+  append(arguments, {"--chdir", view.folder, "--", "/usr/bin/prlimit",
+                     fmt::format("--nproc={}", u64{limits.processes} * 2), "--"});
+  invocation.arguments.insert(invocation.arguments.begin(), arguments.begin(), arguments.end());
+
+  Result<Ended> ended = run_limited(invocation, view.folder, limits, stop_);
+  const bool never_began =
+      ended && ended->status != 0 &&
+      (ended->errors.starts_with("bwrap: ") || ended->errors.starts_with("prlimit: "));
+  return never_began ? failure(first_line_of(ended->errors)) : ended;
 }
 
 }  // namespace warplab::teach

@@ -121,9 +121,9 @@ Result<Trial> run_trial(const Exercise& exercise, const Candidate& candidate,
                       records.breakage));
   }
   const auto document = report::Json::parse(ended->output, nullptr, /*allow_exceptions=*/false);
-  if (ended->output.empty() && ended->records.empty() && ended->cap == Cap::None &&
-      !exercise.runs_host_code) {
-    return failure(tr("the harness of {} did not start: {}", "{} 的测试程序未能启动：{}",
+  const bool was_cut_off = ended->output.empty() || ended->status == kKilledStatus;
+  if (was_cut_off && ended->cap == Cap::None && !exercise.runs_host_code) {
+    return failure(tr("the harness of {} could not run: {}", "{} 的测试程序未能运行：{}",
                       exercise.name, on_one_line(ended->errors)));
   }
   Trial trial{findings_in(document, exercise), failure_of(*ended, records, document, exercise),

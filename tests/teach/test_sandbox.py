@@ -63,13 +63,22 @@ class Sandbox(Teaching):
         for student in ("solution", "classmate"):
             self.assertIn("file not found", self.results()[student]["problems"][0]["message"])
 
+    @needs_bubblewrap
+    def test_a_set_in_a_system_folder_is_hidden_too(self):
+        self.prefix = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", SET, "/usr/src"]
+        self.write("class/a.cu", '#include "/usr/src/vector-add/solution.cu"')
+        self.grade("class", exercises="/usr/src")
+        self.assertIn("file not found", self.results()["a"]["problems"][0]["message"])
+
     def test_compiling_is_limited_too(self):
         self.write("class/zero.cu", '#include "/dev/zero"')
+        self.write("class/declared.cu", kernel("c[i] = f();", "__device__ float f();"))
         self.write("class/templates.cu", "template <int N> struct A : A<N + 1> {}; A<0> a;")
         self.write("class/pragmas.cu", "\n".join(
             ["#define A0 _Pragma(\"GCC error \\\"x\\\"\")"]
             + [f"#define A{n + 1} A{n} A{n} A{n} A{n}" for n in range(5)] + ["A5"]))
         self.grade("class")
+        self.assertEqual(self.outcomes()["declared"], "compile-error")
         for student, result in self.results().items():
             self.assertEqual(result["points"], 0, student)
             self.assertLess(len(result["compiler_output"]), 8000, student)
