@@ -22,16 +22,6 @@ struct CheckOptions : ProgramOptions {
   std::string sarif;
 };
 
-Strings read_lines(const std::string& file) {
-  if (!toolchain::is_file(file)) return {};
-  const std::string text = toolchain::decode_source(toolchain::read_file(file).value_or(""));
-  Strings lines;
-  for (std::size_t start = 0; start < text.size(); start += lines.back().size() + 1) {
-    lines.push_back(text.substr(start, text.find('\n', start) - start));
-  }
-  return lines;
-}
-
 // More would bury the first, which is the one to fix.
 constexpr std::size_t kMostPrintedFindings = 100;
 
@@ -116,7 +106,7 @@ class CheckReporter final : public Reporter {
   report::TextStyle style(const Outputs& outputs) {
     const auto source = [this](const std::string& file) -> std::span<const std::string> {
       const auto [entry, is_new] = sources_.try_emplace(file);
-      if (is_new) entry->second = read_lines(file);
+      if (is_new) entry->second = report::source_lines(file);
       return entry->second;
     };
     return {source, folder_, outputs.terminal.has_colour()};

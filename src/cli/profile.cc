@@ -11,6 +11,7 @@
 #include "report/profile_json.h"
 #include "report/profile_log.h"
 #include "report/profile_text.h"
+#include "report/source_file.h"
 #include "toolchain/files.h"
 
 namespace warplab::cli {
@@ -81,14 +82,7 @@ class Presenter {
 
   std::span<const std::string> lines_of(const std::string& file) {
     const auto [entry, is_new] = sources_.try_emplace(file);
-    if (!is_new || !toolchain::is_file(file)) return entry->second;
-    const std::string text = toolchain::read_file(file).value_or("");
-    for (std::size_t start = 0; start < text.size();) {
-      const std::size_t end = std::min(text.find('\n', start), text.size());
-      std::string& line = entry->second.emplace_back(text, start, end - start);
-      if (line.ends_with('\r')) line.pop_back();
-      start = end + 1;
-    }
+    if (is_new) entry->second = report::source_lines(file);
     return entry->second;
   }
 

@@ -123,6 +123,17 @@ TEST_P(Compiling, WhatCannotRunSaysWhy) {
 
 using Clang = CommandTest;
 
+TEST_F(Clang, ReportsQuoteUtf16AsText) {
+  write("plain",
+        "__global__ void k(int* p) { p[threadIdx.x] = 1; }  // 越界\r\n"
+        "int main() { int* counts; cudaMalloc(&counts, 4); k<<<1, 2>>>(counts); }\r\n");
+  output("iconv -f UTF-8 -t UTF-16 plain >a.cu");
+  EXPECT_THAT(shell("warplab check a.cu").err,
+              testing::AllOf(HasSubstr("a.cu:1: error: write to element 1 of counts"),
+                             HasSubstr("越界\n")));
+  EXPECT_THAT(output("warplab profile a.cu --html -"), HasSubstr("越界"));
+}
+
 TEST_F(Clang, CompiledHeadersFollowTheMacrosThatChangeThem) {
   write("a.cu", "int main() { assert(LIMIT < 0); return LIMIT; }");
   EXPECT_EQ(shell("warplab run a.cu -DLIMIT=3 -DNDEBUG").status, 3);

@@ -1,8 +1,6 @@
 #include "runtime/check/host_process.h"
 
-#include <filesystem>
-#include <fstream>
-
+#include "report/source_file.h"
 #include "runtime/context.h"
 #include "runtime/status.h"
 
@@ -22,11 +20,7 @@ std::vector<SourceLine> HostProcess::lines_of(check::HostSite site) {
 std::string HostProcess::text_of(const SourceLine& line) {
   const auto [entry, is_new] = sources_.try_emplace(line.file);
   std::vector<std::string>& lines = entry->second;
-  // Reading a pipe such as /dev/stdin would take the program's input.
-  if (std::error_code error; is_new && std::filesystem::is_regular_file(line.file, error)) {
-    std::ifstream file(line.file);
-    for (std::string text; std::getline(file, text);) lines.push_back(text);
-  }
+  if (is_new) lines = report::source_lines(line.file);
   return line.line != 0 && line.line <= lines.size() ? lines[line.line - 1] : "";
 }
 

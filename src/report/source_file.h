@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The user's text, read in the same way for compiling it and for quoting it.
+namespace warplab::report {
+
+// A source file's bytes as UTF-8 with the same lines, each ending in a line feed. It understands
+// UTF-8, UTF-16 and UTF-32 with or without a byte-order mark, GBK, and Windows-1252.
+std::string decode_source(std::string_view bytes);
+
+// None if it cannot be read.
+std::vector<std::string> source_lines(const std::string& file);
+
+}  // namespace warplab::report
