@@ -126,10 +126,14 @@ Result<int> check_every_exercise(const Tutor& tutor, const LearnOptions& options
   return listed && !all_passed ? kFindingsStatus : listed;
 }
 
-Result<const Exercise*> exercise_meant(const Tutor& tutor, const std::string& name) {
+Result<const Exercise*> exercise_meant(const Tutor& tutor, const std::string& action,
+                                       const std::string& name) {
   if (!name.empty()) return exercise_named(tutor.workbook().catalogue(), name);
   const Result<teach::Progress> progress = tutor.workbook().progress().read();
   if (!progress) return std::unexpected(progress.error());
+  // Whoever has just passed wants to compare, not to have the next one spoilt.
+  const Exercise* last = tutor.workbook().catalogue().find(progress->current);
+  if (action == "solution" && last != nullptr) return last;
   if (const Exercise* current = tutor.current(*progress)) return current;
   return failure(tr("every exercise is done; name the one that you mean",
                     "全部练习都已完成；请指明练习的名称"));
@@ -147,7 +151,7 @@ Result<int> act_in_workbook(const std::string& action, const std::string& name,
   if (action == "list") return list_exercises(tutor, options);
   if (options.all) return check_every_exercise(tutor, options);
   if (action == "watch" && name.empty()) return watch_workbook(tutor, nullptr);
-  const Result<const Exercise*> exercise = exercise_meant(tutor, name);
+  const Result<const Exercise*> exercise = exercise_meant(tutor, action, name);
   if (!exercise) return std::unexpected(exercise.error());
   if (action == "watch") return watch_workbook(tutor, *exercise);
   if (action == "hint") return print_text(tutor.hint(**exercise));

@@ -39,7 +39,7 @@ struct Points {
 
 // For each run of a compiler or a harness.
 struct Limits {
-  u32 instructions = 20'000'000;
+  u32 instructions = 5'000'000;
   u32 cpu_seconds = 20;
   u32 memory_mib = 1024;
   u32 processes = 64;

@@ -16,6 +16,16 @@ constexpr std::size_t kMostPrintedLines = 30;
 constexpr int kStoppedStatus = 124;
 constexpr int kUnsupportedStatus = 125;
 
+// Without host code, the instruction limit must always come before the clock. The dearest
+// instructions take about half a microsecond under `check`.
+Limits limits_for_running(const Exercise& exercise) {
+  constexpr u32 kFewestInstructionsPerSecond = 50'000;
+  Limits limits = exercise.limits;
+  if (exercise.runs_host_code) return limits;
+  limits.cpu_seconds += limits.instructions / kFewestInstructionsPerSecond;
+  return limits;
+}
+
 struct HarnessRecords {
   std::string test;
   std::optional<Problem> failure;
@@ -82,7 +92,7 @@ std::optional<Problem> first_error_in(const report::Json& document, const Exerci
 std::optional<Problem> failure_of(const Ended& ended, const HarnessRecords& records,
                                   const report::Json& document, const Exercise& exercise) {
   if (ended.cap != Cap::None)
-    return problem_of(ended.cap, exercise.limits, tr("the program", "程序"));
+    return problem_of(ended.cap, limits_for_running(exercise), tr("the program", "程序"));
   if (records.failure && records.failure->reason != reason::kCrash) return records.failure;
   std::optional<Problem> error = first_error_in(document, exercise);
   if (error && ended.status == kUnsupportedStatus) error->reason = reason::kUnsupported;
@@ -111,8 +121,9 @@ Result<Trial> run_trial(const Exercise& exercise, const Candidate& candidate,
                     std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
                     candidate.device_code}};
   for (const u32 seed : exercise.seeds) invocation.arguments.push_back(std::to_string(seed));
-  Result<Ended> ended = sandbox.run(
-      invocation, {.folder = candidate.folder, .readable = {candidate.program}}, exercise.limits);
+  Result<Ended> ended =
+      sandbox.run(invocation, {.folder = candidate.folder, .readable = {candidate.program}},
+                  limits_for_running(exercise));
   if (!ended) return std::unexpected(ended.error());
 
   const HarnessRecords records = read_records(ended->records);

@@ -18,7 +18,7 @@ class VerdictWriter {
     for (const Problem& problem : verdict_.problems) text += describe_problem(problem) + '\n';
     text += step(Standing::Compiles, tr("compiles", "通过编译"));
     text += step(Standing::Right, tr("gives the right answers", "结果正确"));
-    text += step(Standing::Safe, tr("has no bug that `check` can find", "`check` 未发现错误"));
+    text += step(Standing::Safe, tr("has no bug that `check` can find", "通过 `check` 的检查"));
     for (const Measurement& measurement : verdict_.budgets) {
       text += fmt::format("  {} {}\n", mark(measurement.is_met()), describe(measurement));
     }

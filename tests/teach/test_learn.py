@@ -55,6 +55,8 @@ class Subcommands(Learning):
         self.learn("check", "work/vector-add.cu", "--json", "verdict.json")
         self.assertTrue(json.loads(self.read("verdict.json"))["passed"])
         self.assertRegex(self.learn("list"), "done +vector-add")
+        self.assertIn("void add", self.learn("solution"))
+        self.assertIn("has no hints", self.learn("hint"))
         self.assertRegex(self.learn("list", "--lang", "zh"), "已完成 +vector-add +相加")
         listed = json.loads(self.learn("list", "--json", "-"))["exercises"]
         self.assertEqual([entry["passed"] for entry in listed], [True, False, False])

@@ -1,8 +1,10 @@
 """The format of a set, and its proof."""
 
+import json
 import shutil
 import tomllib
 
+from make_class import SUM, kernel
 from teaching import ROOT, SANDBOX, SET, Teaching
 
 SMALLEST = 'version = 1\n[[exercise]]\nname = "vector-add"\ntitle = "Add"\n'
@@ -24,6 +26,25 @@ class Sets(Teaching):
         result = self.results()["starter"]
         self.assertEqual(result["outcome"], "over-budget:registers", f"{SANDBOX}: {result}")
         self.assertEqual(result["budgets"][0]["kind"], "counted")
+
+    def test_budgets_count_what_they_name(self):
+        # The workload has 4096 elements, so 128 warps.
+        counts = {"load_requests": 256, "store_requests": 128, "load_sectors": 1024,
+                  "store_sectors": 512, "sectors_per_request": 4, "atomic_requests": 128,
+                  "barriers": 256, "bank_conflicts": 128, "shared_bytes": 2048, "launches": 1,
+                  "float_operations": 4096, "double_operations": 0, "local_sectors": 0,
+                  "transfers": 3, "transfer_bytes": 3 * 4 * 4096, "min_working_lanes": 32}
+        budgets = ", ".join(f"{name} = {count}" for name, count in counts.items())
+        exercises = self.copy_of_set()
+        self.write("set/exercises.toml",
+                   f'{SMALLEST}starter_fails = "race"\nbudgets = {{ {budgets} }}')
+        source = self.write("a.cu", kernel(
+            "__shared__ volatile int wide[512]; wide[2 * threadIdx.x] = i; __syncthreads();"
+            f"atomicAdd(&counters[threadIdx.x], 1); __syncthreads(); {SUM}",
+            "__device__ int counters[256];"))
+        verdict = json.loads(self.warplab("learn", "check", "vector-add", "--set", exercises,
+                                          "--file", source, "--json", "-"))
+        self.assertEqual({budget["name"]: budget["value"] for budget in verdict["budgets"]}, counts)
 
     def test_a_proof_fails_for_another_reason_or_a_wrong_solution(self):
         exercises = self.copy_of_set()

@@ -93,8 +93,10 @@ class RosterMaker {
   }
 
   // The longest name wins, so that "scan-blocks.cu" is not taken for "scan".
-  std::string exercise_in(const std::string& name) const {
-    std::string longest;
+  const std::string& exercise_in(const std::string& name) const {
+    const auto [entry, is_new] = exercise_by_name_.try_emplace(name);
+    std::string& longest = entry->second;
+    if (!is_new) return longest;
     for (const std::string& exercise : request_.known) {
       if (exercise.size() > longest.size() && position_in(name, exercise) != std::string::npos)
         longest = exercise;
@@ -140,7 +142,7 @@ class RosterMaker {
 
   // "alice" from "alice_scan" or "scan-alice".
   std::string without_exercise(const std::string& stem) const {
-    const std::string exercise = exercise_in(stem);
+    const std::string& exercise = exercise_in(stem);
     if (exercise.empty()) return stem;
     constexpr const char* kSeparators = "-_ ";
     const std::size_t at = position_in(stem, exercise);
@@ -173,7 +175,7 @@ class RosterMaker {
     if (!is_source(item)) return 0;
     const std::string stem = *source_stem(item.path.back());
     if (folded(stem) == folded(exercise)) return 4;
-    if (const std::string named = exercise_in(stem); !named.empty())
+    if (const std::string& named = exercise_in(stem); !named.empty())
       return named == exercise ? 3 : 0;
     const bool in_folder = item.path.size() > top_.size() + 1;
     if (const std::string named = in_folder ? exercise_in(item.path.end()[-2]) : ""; !named.empty())
@@ -204,6 +206,13 @@ class RosterMaker {
                      items_[best].shown_path(), items_[fitting.front()].shown_path())};
   }
 
+  bool is_misnamed(const InboxItem& item) const {
+    const std::string& name = item.path.back();
+    if (!is_source(item)) return name.ends_with(".cpp") || name.ends_with(".c");
+    const auto fits = [&](const std::string& exercise) { return fitness(item, exercise) != 0; };
+    return exercise_in(name).empty() && std::ranges::none_of(request_.graded, fits);
+  }
+
   std::string doubt_about_absence(const std::vector<std::size_t>& indices) const {
     for (const std::size_t index : indices) {
       const InboxItem& item = items_[index];
@@ -211,15 +220,9 @@ class RosterMaker {
         return fmt::format("{}: {}", item.shown_path(), item.trouble);
     }
     for (const std::size_t index : indices) {
-      const InboxItem& item = items_[index];
-      const std::string& name = item.path.back();
-      const auto fits = [&](const std::string& exercise) { return fitness(item, exercise) != 0; };
-      const bool is_unclaimed = is_source(item) ? exercise_in(name).empty()
-                                                : name.ends_with(".cpp") || name.ends_with(".c");
-      if (is_unclaimed && std::ranges::none_of(request_.graded, fits)) {
-        return tr("{} is not named as an exercise's file", "{} 的文件名与任何练习都不对应",
-                  item.shown_path());
-      }
+      if (!is_misnamed(items_[index])) continue;
+      return tr("{} is not named as an exercise's file", "{} 的文件名与任何练习都不对应",
+                items_[index].shown_path());
     }
     return {};
   }
@@ -229,6 +232,7 @@ class RosterMaker {
   // The folders around the whole class.
   Strings top_;
   bool from_canvas_ = false;
+  mutable std::map<std::string, std::string> exercise_by_name_;
 };
 
 }  // namespace

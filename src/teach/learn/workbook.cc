@@ -115,9 +115,8 @@ Result<unsigned> Workbook::add_missing_files() const {
 Result<std::optional<Path>> Workbook::reset(const Exercise& exercise) const {
   const Result<std::string> draft = first_draft(exercise);
   if (!draft) return std::unexpected(draft.error());
-  const Result<Progress> marked = progress_.update(
-      [&](Progress& progress) { progress.exercises[exercise.name].passed = false; });
-  if (!marked) return std::unexpected(marked.error());
+  if (const Result<Progress> known = progress_.read(); !known)
+    return std::unexpected(known.error());
 
   std::optional<Path> backup;
   if (std::error_code absent; fs::exists(file_of(exercise), absent)) {
@@ -130,6 +129,9 @@ Result<std::optional<Path>> Workbook::reset(const Exercise& exercise) const {
   }
   if (const Result<> written = replace_file(file_of(exercise), *draft); !written)
     return std::unexpected(written.error());
+  const Result<Progress> marked = progress_.update(
+      [&](Progress& progress) { progress.exercises[exercise.name].passed = false; });
+  if (!marked) return std::unexpected(marked.error());
   return backup;
 }
 
