@@ -40,19 +40,21 @@ package: site
 	cpack --config build/CPackConfig.cmake
 
 # These four are too dear for every change; .github/workflows/weekly.yml runs them.
-fuzz: configure
-	@scripts/install-packages test
-	cmake --build build --parallel $(JOBS) --target $(fuzzers:%=%_fuzzer)
+fuzz: build-sanitize/build.ninja
+	cmake --build build-sanitize --parallel $(JOBS) --target $(fuzzers:%=%_fuzzer)
 	for name in $(fuzzers); do mkdir -p build/corpus/$$name && \
-	  build/tests/fuzz/$${name}_fuzzer build/corpus/$$name tests/fuzz/corpus/$$name \
-	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=build/corpus/ || exit; \
+	  build-sanitize/tests/fuzz/$${name}_fuzzer build/corpus/$$name tests/fuzz/corpus/$$name \
+	    -dict=tests/fuzz/words.dict -max_total_time=$(FUZZ_SECONDS) -timeout=20 \
+	    -artifact_prefix=build/corpus/ || exit; \
 	done
 
-sanitize:
-	@scripts/install-packages build test
-	cmake --preset sanitize
+sanitize: build-sanitize/build.ninja
 	cmake --build build-sanitize --parallel $(JOBS) --target $(sanitized:%=%_tests)
 	for name in $(sanitized); do build-sanitize/tests/$$name/$${name}_tests --gtest_brief || exit; done
+
+build-sanitize/build.ninja:
+	@scripts/install-packages build test sanitize
+	cmake --preset sanitize
 
 aarch64: all
 	scripts/test-aarch64

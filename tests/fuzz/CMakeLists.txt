@@ -12,9 +12,9 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(sanitized_readers STATIC ${sources})
 target_include_directories(sanitized_readers PUBLIC "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(sanitized_readers PUBLIC fmt::fmt PkgConfig::RUNTIME_LIBRARIES)
-# Optimising would take longer than these short runs do.
+# Optimising would take longer than these short runs do; `make fuzz` has its own build.
 target_compile_options(sanitized_readers PUBLIC ${sanitizers} -fsanitize=fuzzer-no-link -UNDEBUG
-                       -D_GLIBCXX_ASSERTIONS -gline-tables-only -O0)
+                       -D_GLIBCXX_ASSERTIONS -gline-tables-only $<IF:$<CONFIG:Sanitize>,-O1,-O0>)
 target_link_options(sanitized_readers PUBLIC ${sanitizers})
 
 file(GLOB unit_tests CONFIGURE_DEPENDS ../ptx/*.cc ../lower/*.cc ../memory/*.cc)

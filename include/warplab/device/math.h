@@ -97,7 +97,10 @@ static WARPLAB_DEVICE float ynf(int order, float x) { return __warplab_ynf(order
   static WARPLAB_DEVICE Real fma##ending(Real x, Real y, Real z) {                                \
     return __builtin_fma##f(x, y, z);                                                             \
   }                                                                                               \
-  static WARPLAB_DEVICE int ilogb##ending(Real x) { return __warplab_ilogb##f(x); }               \
+  static WARPLAB_DEVICE int ilogb##ending(Real x) {                                               \
+    /* C leaves these two to the host. */                                                         \
+    return x == 0 || x != x ? -__INT_MAX__ - 1 : __warplab_ilogb##f(x);                           \
+  }                                                                                               \
   static WARPLAB_DEVICE Real scalbln##ending(Real x, long n) {                                    \
     return __warplab_scalbln##f(x, n);                                                            \
   }                                                                                               \

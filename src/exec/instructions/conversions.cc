@@ -76,6 +76,13 @@ To convert(Mode mode, From bits) {
 
 template <class Float, class Integer>
 WARPLAB_INLINE Float from_integer(Integer a) {
+#if defined(__aarch64__)
+  // clang's vector code goes by way of a double. Rounded to odd first, the value survives that.
+  if constexpr (sizeof(Integer) == 8 && sizeof(Float) == 4) {
+    const bool is_large = a / (Integer{1} << 53) != 0;
+    if (is_large && (a & 0x7ff) != 0) a = (a & ~Integer{0x7ff}) | 0x800;
+  }
+#endif
   return static_cast<Float>(a);
 }
 
