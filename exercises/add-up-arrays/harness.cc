@@ -1,0 +1,24 @@
+#include <warplab/harness.h>
+
+using namespace warplab::harness;
+
+void add_up(const float* parts, int count, float* total, int n);
+
+static void try_size(int count, int n) {
+  Test test("%d arrays of %d", count, n);
+  const std::vector<float> parts = test.floats(count * n);
+  std::vector<double> sums(n);
+  for (int i = 0; i < count * n; ++i) sums[i % n] += parts[i];
+
+  std::vector<float> total(n);
+  add_up(parts.data(), count, total.data(), n);
+  test.expect("total", total, sums, {.absolute = 1e-5});
+}
+
+void tests() {
+  try_size(3, 1000);
+  try_size(1, 1);
+  try_size(5, 33);
+}
+
+void workload() { try_size(2, 1024); }

@@ -1,0 +1,4 @@
+__global__ void differences(const int* readings, int* gaps, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) gaps[i] = readings[i + 1] - readings[i];
+}

@@ -1,0 +1,3 @@
+__global__ void saxpy(float a, const float* x, float* y, int n) {
+  // TODO
+}

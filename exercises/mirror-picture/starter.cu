@@ -1,0 +1,3 @@
+__global__ void mirror(const int* in, int* out, int width, int height) {
+  // TODO
+}

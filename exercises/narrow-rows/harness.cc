@@ -1,0 +1,25 @@
+#include <warplab/harness.h>
+
+using namespace warplab::harness;
+
+static void try_shape(int rows, int columns) {
+  const Kernel<float*, const float*, int, int> add_bias("add_bias");
+  Test test("%d rows, %d columns", rows, columns);
+  const std::vector<float> values = test.floats(rows * columns);
+  const std::vector<float> bias = test.floats(columns);
+  std::vector<float> sums = values;
+  for (int i = 0; i < rows * columns; ++i) sums[i] += bias[i % columns];
+
+  const Array<float> matrix = test.input("matrix", values, columns);
+  add_bias.launch({4, 128}, matrix, test.input("bias", bias), rows, columns);
+  test.expect(matrix, sums, {.absolute = 1e-6});
+}
+
+void tests() {
+  try_shape(700, 3);
+  try_shape(1, 1);
+  try_shape(5, 33);
+  try_shape(31, 100);
+}
+
+void workload() { try_shape(4096, 3); }

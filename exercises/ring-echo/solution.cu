@@ -1,0 +1,12 @@
+__global__ void echo(const int* ring, int n, int step, int taps, int* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  int sum = 0;
+  int at = i;
+  for (int k = 0; k < taps; ++k) {
+    sum += ring[at];
+    at += step;
+    if (at >= n) at -= n;
+  }
+  out[i] = sum;
+}

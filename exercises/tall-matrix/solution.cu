@@ -1,0 +1,15 @@
+// One block for each row.
+__global__ void scale_row(float* matrix, const float* factors, int columns) {
+  const int row = blockIdx.x;
+  for (int column = threadIdx.x; column < columns; column += blockDim.x) {
+    matrix[row * columns + column] *= factors[row];
+  }
+}
+
+// Both arrays are on the device.
+cudaError_t scale_rows(float* matrix, const float* factors, int rows, int columns) {
+  scale_row<<<rows, 32>>>(matrix, factors, columns);
+  const cudaError_t refusal = cudaGetLastError();
+  if (refusal != cudaSuccess) return refusal;
+  return cudaDeviceSynchronize();
+}

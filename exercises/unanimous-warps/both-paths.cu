@@ -1,0 +1,16 @@
+__device__ unsigned stir(unsigned x, int rounds) {
+  for (int round = 0; round < rounds; ++round) x = (x ^ (x << 5)) + 3;
+  return x;
+}
+
+__device__ unsigned shake(unsigned x, int rounds) {
+  for (int round = 0; round < rounds; ++round) x = (x ^ (x >> 7)) + 1;
+  return x;
+}
+
+__global__ void scramble(unsigned* values, int rounds, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  const unsigned odd = i % 2;
+  values[i] = (1 - odd) * stir(values[i], rounds) + odd * shake(values[i], rounds);
+}

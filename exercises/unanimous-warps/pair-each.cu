@@ -1,0 +1,15 @@
+__device__ unsigned stir(unsigned x, int rounds) {
+  for (int round = 0; round < rounds; ++round) x = (x ^ (x << 5)) + 3;
+  return x;
+}
+
+__device__ unsigned shake(unsigned x, int rounds) {
+  for (int round = 0; round < rounds; ++round) x = (x ^ (x >> 7)) + 1;
+  return x;
+}
+
+__global__ void scramble(unsigned* values, int rounds, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (2 * i < n) values[2 * i] = stir(values[2 * i], rounds);
+  if (2 * i + 1 < n) values[2 * i + 1] = shake(values[2 * i + 1], rounds);
+}

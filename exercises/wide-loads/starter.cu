@@ -1,0 +1,3 @@
+__global__ void negate(const float* in, float* out, int n) {
+  // TODO
+}
