@@ -31,15 +31,14 @@
 #define __grid_constant__
 #define __maxnreg__(count)
 
-// clang has no such attribute. warplab reads this annotation in a pass of its own, which it adds
-// when it finds the wording below in the compiler's output.
-#if defined(WARPLAB_CLUSTER_DIMS) && (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900)
-#define __cluster_dims__(...) __attribute__((annotate("warplab_cluster_dims", ##__VA_ARGS__)))
-#elif defined(__CUDA__)
-#define __cluster_dims__(...) \
-  __attribute__((unavailable("warplab must be told of __cluster_dims__")))
-#else
+// clang has no such attribute, so warplab looks for this annotation and adds to the PTX.
+#if !defined(__CUDA_ARCH__)
 #define __cluster_dims__(...)
+#elif __CUDA_ARCH__ >= 900
+#define __cluster_dims__(...) __attribute__((annotate("warplab_cluster_dims", ##__VA_ARGS__)))
+#else
+#define __cluster_dims__(...) \
+  __attribute__((unavailable("__cluster_dims__ requires .target sm_90")))
 #endif
 
 // clang has no managed variables, so the runtime lets kernels use the host's copy of each.

@@ -1,5 +1,6 @@
 #include "ptx/parser.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -16,6 +17,24 @@ using TokenKind = Token::Kind;
 // Far beyond any card's memory, and small enough that sizes cannot overflow.
 constexpr u64 kMaxElements = u64{1} << 40;
 
+// Lowering takes time and memory for each, used or not.
+constexpr u64 kMaxRegistersPerFunction = u64{1} << 20;
+
+// Parameters become registers too, one for every eight bytes.
+bool has_too_many_registers(const Function& function) {
+  u64 total = 0;
+  for (const auto* variables : {&function.parameters, &function.results, &function.variables}) {
+    for (const Variable& variable : *variables) {
+      const bool is_parameter = variable.space == Space::Parameter;
+      if (!is_parameter && variable.space != Space::Register) continue;
+      const u64 each = is_parameter ? divide_up(variable.size(), 8) : variable.vector_length;
+      total += std::min(each, kMaxRegistersPerFunction + 1) * std::max(variable.name_range, 1U);
+      if (total > kMaxRegistersPerFunction) return true;
+    }
+  }
+  return false;
+}
+
 u32 leading_number(std::string_view text) {
   u32 value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
@@ -31,7 +50,11 @@ class Parser {
       if (lexer_.accept(";")) continue;
       if (!lexer_.at(TokenKind::Directive) || !top_level()) return unexpected();
     }
-    return {};
+    const auto large = std::ranges::find_if(module_.functions, has_too_many_registers);
+    if (large == module_.functions.end()) return {};
+    return failure(tr("the PTX function {} declares more than the limit of {} registers",
+                      "PTX 函数 {} 声明的寄存器超过了 {} 个的上限", large->name.substr(0, 80),
+                      kMaxRegistersPerFunction));
   }
 
  private:

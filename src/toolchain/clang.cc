@@ -46,9 +46,8 @@ Strings source_options(const Unit& unit, const Recipe& recipe, const Path& compi
   return options;
 }
 
-std::string unit_id(const Unit& unit) { return "-cuid=" + digest({unit.object}); }
-
 Strings cuda_options(const Unit& unit, const Recipe& recipe) {
+  const std::string unit_id = "-cuid=" + digest({unit.object});
   Strings options{"-x", "cuda", "-nocudainc", "-nocudalib",
                   // A toolkit that clang found by itself would only draw a warning.
                   "--cuda-path=" + recipe.headers.native(),
@@ -58,11 +57,10 @@ Strings cuda_options(const Unit& unit, const Recipe& recipe) {
                   "-fcuda-allow-variadic-functions",
                   // Both sides must agree on the names of static kernels. The driver passes
                   // its option on to the device's side only.
-                  unit_id(unit), "-Xclang", unit_id(unit)};
+                  unit_id, "-Xclang", unit_id};
   if (recipe.flags.relocatable) options.emplace_back("-fgpu-rdc");
   if (recipe.flags.per_thread_stream)
     append(options, {"-Xclang", "-fgpu-default-stream=per-thread"});
-  if (recipe.cluster_dims) options.emplace_back("-DWARPLAB_CLUSTER_DIMS");
   if (recipe.flags.fast_math) options.emplace_back("-D__USE_FAST_MATH__");
   if (recipe.flags.device_debug) options.emplace_back("-D__CUDACC_DEBUG__");
   return options;
@@ -77,19 +75,47 @@ Strings device_options(const CompilerFlags& flags) {
   if (flags.flush_to_zero.value_or(flags.fast_math)) {
     options.emplace_back("-fgpu-flush-denormals-to-zero");
   }
+  if (!flags.fused_multiply_add.value_or(true)) options.emplace_back("-ffp-contract=off");
+  for (const std::string& option : flags.host_options) {
+    if (option.starts_with("-D") || option.starts_with("-I")) options.push_back(option);
+  }
+  return options;
+}
+
+// From LLVM assembly on standard input, already optimised, to PTX.
+Strings back_end_options(const Recipe& recipe) {
+  const CompilerFlags& flags = recipe.flags;
+  Strings options{"-cc1",
+                  "-triple",
+                  "nvptx64-nvidia-cuda",
+                  "-target-feature",
+                  "+ptx80",
+                  "-target-cpu",
+                  "sm_" + recipe.target.code.name(),
+                  "-S",
+                  "-x",
+                  "ir",
+                  "-",
+                  "-w",
+                  flags.device_debug ? "-O0" : "-O3",
+                  "-disable-llvm-passes",
+                  "-no-integrated-as",
+                  "-fno-dwarf-directory-asm"};
   if (!flags.precise_division.value_or(!flags.fast_math)) {
     append(options, {"-mllvm", "-nvptx-prec-divf32=1"});
   }
   if (!flags.precise_square_root.value_or(!flags.fast_math)) {
     append(options, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
   }
-  if (!flags.fused_multiply_add.value_or(true)) {
-    append(options, {"-ffp-contract=off", "-mllvm", "-nvptx-fma-level=0"});
-  }
-  for (const std::string& option : flags.host_options) {
-    if (option.starts_with("-D") || option.starts_with("-I")) options.push_back(option);
-  }
+  const bool fuses = flags.fused_multiply_add.value_or(true) && !flags.device_debug;
+  append(options, {"-mllvm", fuses ? "-nvptx-fma-level=2" : "-nvptx-fma-level=0"});
   return options;
+}
+
+std::string shell_command(const Strings& words) {
+  std::string line;
+  for (const std::string& word : words) line += shell_quoted(word) + ' ';
+  return line;
 }
 
 Strings host_options(const CompilerFlags& flags) {
@@ -160,14 +186,7 @@ class Clang final : public Compiler {
   std::vector<Invocation> compile(const Unit& unit, const Recipe& recipe) const override {
     if (!recipe.flags.makes_objects()) return {stop_early(unit, recipe)};
     if (unit.kind != SourceKind::Cuda) return {host_pass(unit, recipe)};
-    std::vector passes{device_pass(unit, recipe, unit.by_product(".ptx")), host_pass(unit, recipe)};
-    if (recipe.cluster_dims) {
-      const Unit twin{unit.source, unit.kind, unit.by_product(".ll")};
-      passes.push_back(device_pass(twin, recipe, twin.object));
-      // Static kernels must get the same names in both.
-      append(passes.back().arguments, {"-emit-llvm", unit_id(unit), "-Xclang", unit_id(unit)});
-    }
-    return passes;
+    return {ptx_pass(unit, recipe, unit.by_product(".ptx")), host_pass(unit, recipe)};
   }
 
   // With nvcc, it is ptxas that notices a function or variable from another file.
@@ -186,9 +205,7 @@ class Clang final : public Compiler {
     // Code for a newer target than clang knows must still fail on a card that is too old for it.
     const Target& target = recipe.target;
     if (target.wanted.number > target.code.number) ptx = retargeted(*ptx, target.wanted.name());
-    if (recipe.cluster_dims) {
-      ptx = with_cluster_dims(*ptx, read_file(unit.by_product(".ll")).value_or(""));
-    }
+    ptx = with_cluster_dims(*ptx, read_file(unit.by_product(".ll")).value_or(""));
 
     const std::string section = recipe.flags.relocatable ? "__nv_relfatbin" : ".nv_fatbin";
     if (std::ranges::count(read_elf(unit.object).value_or(ElfFile()).sections, section) == 0) {
@@ -205,7 +222,7 @@ class Clang final : public Compiler {
   }
 
   Invocation compile_device_code(const Unit& unit, const Recipe& recipe) const override {
-    return device_pass(unit, recipe, unit.object);
+    return ptx_pass(unit, recipe, unit.object);
   }
 
   Result<Steps> link(const Strings& inputs, const Path& output,
@@ -227,12 +244,27 @@ class Clang final : public Compiler {
   }
 
  private:
-  Invocation device_pass(const Unit& unit, const Recipe& recipe, const Path& ptx) const {
+  Invocation device_pass(const Unit& unit, const Recipe& recipe, const Path& output) const {
     Strings device = device_options(recipe.flags);
     append(device, source_options(unit, recipe, recipe.device_headers));
     append(device, cuda_options(unit, recipe));
-    append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", ptx, unit.source});
+    append(device, {"-MD", "-MF", unit.by_product(".device.d"), "-o", output, unit.source});
     return run_clang(device, recipe);
+  }
+
+  // By way of LLVM assembly, which is edited on the way, and which finish() reads too.
+  Invocation ptx_pass(const Unit& unit, const Recipe& recipe, const Path& ptx) const {
+    const Path llvm = unit.by_product(".ll");
+    Invocation pass = device_pass(unit, recipe, llvm);
+    pass.arguments.emplace_back("-emit-llvm");
+    Strings back_end = back_end_options(recipe);
+    append(back_end, {"-o", ptx});
+    const std::string script =
+        fmt::format("{} && {} | {}", shell_command(pass.arguments),
+                    shell_command({"awk", std::string(kWideCopiesScript), llvm}),
+                    shell_command(command(back_end, recipe).arguments));
+    pass.arguments = {"sh", "-c", script};
+    return pass;
   }
 
   Invocation host_pass(const Unit& unit, const Recipe& recipe) const {
@@ -251,8 +283,9 @@ class Clang final : public Compiler {
 
   // PTX, preprocessed text or dependencies: all are the device's view of a file, as with nvcc.
   Invocation stop_early(const Unit& unit, const Recipe& recipe) const {
+    if (recipe.flags.phase == "ptx") return ptx_pass(unit, recipe, unit.object);
     Invocation pass = device_pass(unit, recipe, unit.object);
-    if (recipe.flags.phase != "ptx") pass.arguments.emplace_back("-E");
+    pass.arguments.emplace_back("-E");
     return pass;
   }
 

@@ -51,8 +51,6 @@ struct Recipe {
   Path libraries;
   // For temporary files.
   Path scratch;
-  // With clang: whether a kernel has __cluster_dims__, which takes one more pass.
-  bool cluster_dims = false;
   // With clang: the CUDA headers as prepare() has compiled them for each side, if it has.
   Path device_headers;
   Path host_headers;

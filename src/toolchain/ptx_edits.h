@@ -7,6 +7,30 @@
 // What nvcc would have done to clang's PTX, or said about it.
 namespace warplab::toolchain {
 
+// An awk program over LLVM assembly. LLVM would copy or clear an aligned float4 eight bytes at a
+// time, where nvcc uses one access of sixteen, and the profiler counts accesses. This turns such a
+// memcpy or memset into a vector's load and store.
+inline constexpr std::string_view kWideCopiesScript = R"awk(
+/call void @llvm[.]mem(cpy|move|set)[.]p0[.].*, i64 (16|32|48|64), i1 false[)]/ {
+  call = $0
+  gsub(/ptr( noundef| nonnull)* align (16|32|64|128|256|512|1024)( dereferenceable[(][0-9]+[)])? /, "\t", call)
+  match(call, /, i64 [0-9]+, i1 false[)]/)
+  type = "<" substr(call, RSTART + 6, 2) / 4 " x i32>"
+  count = split(substr(call, 1, RSTART - 1), pointers, "\t") - 1
+  line = match($0, /, !dbg ![0-9]+/) ? substr($0, RSTART, RLENGTH) : ""
+  if (count == 2 && sub(/, $/, "", pointers[2])) {
+    print "%wide" NR " = load " type ", ptr " pointers[3] ", align 16" line
+    print "store " type " %wide" NR ", ptr " pointers[2] ", align 16" line
+    next
+  }
+  if (count == 1 && sub(/, i8 0$/, "", pointers[2])) {
+    print "store " type " zeroinitializer, ptr " pointers[2] ", align 16" line
+    next
+  }
+}
+{ print }
+)awk";
+
 // With another architecture on its .target line: "100" for sm_100.
 std::string retargeted(std::string ptx, std::string_view architecture);
 

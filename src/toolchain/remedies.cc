@@ -18,9 +18,6 @@ bool Remedies::apply(std::string_view diagnostics, bool failed) {
         std::nullopt);
   }
   if (!failed) return changed;
-  if (!recipe_.cluster_dims && diagnostics.contains("warplab must be told of __cluster_dims__")) {
-    recipe_.cluster_dims = changed = true;
-  }
   for (const std::string& option : options_unknown_to_clang(diagnostics)) {
     if (std::erase(recipe_.flags.host_options, option) == 0) continue;
     changed = true;

@@ -134,6 +134,21 @@ TEST_F(Clang, ReportsQuoteUtf16AsText) {
   EXPECT_THAT(output("warplab profile a.cu --html -"), HasSubstr("越界"));
 }
 
+TEST_P(Compiling, AnAlignedStructureIsCopiedSixteenBytesAtATime) {
+  write("a.cu", R"(struct __align__(16) Eight { float values[8]; };
+struct Loose { double x, y; };
+__global__ void k(const float4* in, float4* out, Eight* eights, Loose* loose) {
+  out[threadIdx.x] = in[threadIdx.x];
+  out[threadIdx.x + 32] = make_float4(0, 0, 0, 0);
+  eights[threadIdx.x] = eights[threadIdx.x + 32];
+  loose[threadIdx.x] = loose[threadIdx.x + 32];
+})");
+  EXPECT_EQ(
+      output("warplab-nvcc -ptx a.cu; for access in ld st; do "
+             "grep -cE \"$access.global.(v4..32|v2..64)\" a.ptx; done; grep -c st.global a.ptx"),
+      "3\n4\n6\n");
+}
+
 TEST_F(Clang, CompiledHeadersFollowTheMacrosThatChangeThem) {
   write("a.cu", "int main() { assert(LIMIT < 0); return LIMIT; }");
   EXPECT_EQ(shell("warplab run a.cu -DLIMIT=3 -DNDEBUG").status, 3);

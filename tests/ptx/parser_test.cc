@@ -83,6 +83,14 @@ TEST(Parser, RefusesEveryTruncationOfAKernel) {
   }
 }
 
+TEST(Parser, RefusesDeclarationsThatWouldTakeAgesToLower) {
+  EXPECT_TRUE(parse(".entry k() { .reg .b32 %r<1048576>; }"));
+  for (const std::string declaration : {".reg .v2 .b32 %r<600000>;", ".param .b8 p[4000000000];"}) {
+    EXPECT_THAT(parse(".entry k() {" + declaration + "}").error().message,
+                HasSubstr("k declares more than the limit of 1048576 registers"));
+  }
+}
+
 TEST(Parser, RefusesDeepNestingByName) {
   for (const char opening : {'(', '[', '{', '-'}) {
     const auto module = parse(".entry k() {\nop " + std::string(100'000, opening) + "; }");
