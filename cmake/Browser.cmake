@@ -38,3 +38,5 @@ list(TRANSFORM families REPLACE ".+" "exec/instructions/\\0.cc")
 browser_module(stepper wasm/stepper/*.cc ptx/*.cc lower/*.cc exec/*.cc memory/address_space.cc
                ${families})
 target_compile_options(stepper PRIVATE -Wno-pass-failed)
+warplab_compile_by_folder(stepper)
+target_precompile_headers(stepper PRIVATE src/exec/instructions/table.h)
