@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-warplab_library(cli warplab_teach warplab_toolchain warplab_report warplab_gpu CLI11::CLI11)
+warplab_library(cli warplab_serve warplab_teach warplab_toolchain warplab_report warplab_gpu CLI11::CLI11)
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS
                             WARPLAB_VERSION="${PROJECT_VERSION}")
 # Parsing a command line takes microseconds; optimising the parser takes many seconds.

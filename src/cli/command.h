@@ -55,6 +55,7 @@ Command check_command();
 Command occupancy_command();
 Command learn_command();
 Command grade_command();
+Command serve_command();
 Command gpus_command();
 Command cuda_home_command();
 Command doctor_command();

@@ -1,8 +1,11 @@
 #include "support/language.h"
 
+#include <atomic>
+
 namespace warplab {
 namespace {
-Language current_language = Language::English;
+// The playground changes it for each job, while other threads answer requests.
+std::atomic<Language> current_language = Language::English;
 }
 
 Language language() { return current_language; }

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <expected>
+#include <mutex>
+#include <optional>
+
+#include "teach/catalogue.h"
+#include "teach/judge.h"
+#include "teach/serve/job.h"
+#include "teach/serve/refusal.h"
+
+namespace warplab::teach {
+
+struct PlaygroundSettings {
+  // Examples and their headers.
+  Path sources;
+  // As --compiler takes it; empty for the default. Exercises fix their own.
+  std::string compiler;
+  std::chrono::seconds timeout;
+};
+
+// Does one job at a time. No process or file of a job outlasts it.
+class Playground {
+ public:
+  // A JSON document.
+  using Reply = std::expected<std::string, Refusal>;
+
+  // This process must have no other thread yet, and afterwards starts no children of its own.
+  explicit Playground(PlaygroundSettings settings);
+
+  // Any thread may call these.
+  Reply perform(const Job& job);
+  void stop() { stop_ = true; }
+
+ private:
+  Reply perform_in_time(const Job& job);
+  Reply run_example(const Job& job) const;
+  Reply grade_exercise(const Job& job) const;
+
+  PlaygroundSettings settings_;
+  std::atomic<bool> stop_ = false;
+  std::mutex busy_;
+  // The same for every job, so that an unchanged source is found in the compiler's cache.
+  Result<toolchain::TemporaryFolder> folder_ = toolchain::TemporaryFolder::create();
+  Result<Catalogue> catalogue_ = Catalogue::load(Catalogue::built_in_folder());
+  Result<Judge> judge_;
+};
+
+}  // namespace warplab::teach
