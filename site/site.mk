@@ -6,7 +6,7 @@ site: site-engine
 	cd site && npm run --silent build
 
 course: site
-	cd site && npm run --silent serve
+	build/bin/warplab serve $(if $(PORT),--port $(PORT))
 
 site-test: site-engine
 	@scripts/install-packages test

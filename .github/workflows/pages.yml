@@ -27,6 +27,25 @@ jobs:
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site/.vitepress/dist
+  # Colab opens a notebook only from a repository, so the exercises' have a branch to themselves.
+  notebooks:
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: github-pages
+          path: ${{ runner.temp }}
+      - run: |
+          git switch --orphan notebooks
+          tar -xf "$RUNNER_TEMP/artifact.tar" --strip-components=2 ./notebooks
+          git add en zh
+          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
+            commit --message "Generate the exercises' notebooks from $GITHUB_SHA"
+          git push --force origin notebooks
   publish:
     needs: build
     runs-on: ubuntu-24.04

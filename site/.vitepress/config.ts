@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { defineConfigWithTheme } from 'vitepress';
 import { blocks } from '../src/build/blocks';
 import { diagrams } from '../src/build/diagrams';
-import { codeThemes, grammars } from '../src/build/grammars';
+import { addExerciseData } from '../src/build/exercises';
+import { writeExtras } from '../src/build/extras';
+import { codeThemes, grammars, hangingIndents } from '../src/build/grammars';
 import { includes } from '../src/build/includes';
 import { locale } from '../src/build/locale';
 import { measured } from '../src/build/measured';
@@ -40,9 +42,12 @@ export default defineConfigWithTheme<CourseTheme>({
   ],
   locales: { root: locale('en'), zh: locale('zh') },
   themeConfig: { logo: { src: '/logo.svg', alt: '' }, search, lessons: [], labs: [] },
+  transformPageData: addExerciseData,
+  buildEnd: ({ outDir }) => writeExtras(outDir),
   markdown: {
     theme: codeThemes,
     languages: grammars,
+    codeTransformers: [hangingIndents],
     config: (md) => md.use(blocks).use(includes).use(outputs).use(measured).use(diagrams),
   },
   vite: {

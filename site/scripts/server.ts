@@ -5,7 +5,13 @@ import sirv from 'sirv';
 import { base } from '../src/build/settings';
 
 export function serve(folder: string): Server {
-  const files = sirv(folder, { dev: true });
+  const files = sirv(folder, {
+    dev: true,
+    // An asset's name changes with its contents.
+    setHeaders(response, path) {
+      if (path.startsWith('/assets/')) response.setHeader('Cache-Control', 'max-age=86400');
+    },
+  });
   return createServer((request, response) => {
     const notFound = () => {
       response.writeHead(404, { 'content-type': 'text/html; charset=utf-8' });

@@ -8,7 +8,24 @@ import { base, generatedDir } from '../src/build/settings';
 
 export const builtDir = join(generatedDir, 'site');
 
-export const test = plain.extend<object, { origin: string }>({
+const DESKTOP = { width: 1280, height: 720 };
+export const PHONE = { width: 360, height: 780 };
+
+/** Lends a page to a test, which then fails on a console error or a request to another host. */
+export async function watched(page: Page, origin: string, use: (page: Page) => Promise<void>) {
+  const problems: string[] = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (line) => line.type() === 'error' && problems.push(line.text()));
+  page.on('request', (request) => {
+    const url = new URL(request.url());
+    if (url.origin !== origin && url.protocol !== 'data:') problems.push(`request to ${url}`);
+  });
+  await use(page);
+  for (const event of ['pageerror', 'console', 'request']) page.removeAllListeners(event);
+  expect(problems).toEqual([]);
+}
+
+export const test = plain.extend<{ ownPage: Page }, { origin: string; sharedPage: Page }>({
   origin: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it.
     async ({}, use) => {
@@ -21,21 +38,23 @@ export const test = plain.extend<object, { origin: string }>({
   ],
   baseURL: ({ origin }, use) => use(origin + base),
 
-  // Any test with a page fails on a console error or a request to another host.
-  page: async ({ page, origin }, use) => {
-    const problems: string[] = [];
-    page.on('pageerror', (error) => problems.push(error.message));
-    page.on('console', (line) => line.type() === 'error' && problems.push(line.text()));
-    await page.route(
-      (url) => url.origin !== origin,
-      (route) => {
-        problems.push(`request to ${route.request().url()}`);
-        return route.abort();
-      },
-    );
-    await use(page);
-    expect(problems).toEqual([]);
+  // A new tab costs more than most tests do, and starts with no compiled code.
+  sharedPage: [
+    async ({ browser, origin }, use) =>
+      use(await browser.newPage({ baseURL: origin + base, reducedMotion: 'reduce' })),
+    { scope: 'worker' },
+  ],
+  page: async ({ sharedPage, origin }, use) => {
+    await sharedPage.setViewportSize(DESKTOP);
+    await sharedPage.emulateMedia({ colorScheme: 'light' });
+    await watched(sharedPage, origin, use);
+    if (sharedPage.url().startsWith(origin)) {
+      await sharedPage.evaluate(() => [localStorage, sessionStorage].forEach((all) => all.clear()));
+    }
   },
+
+  /** For a test that changes the browser for good, as an init script does. */
+  ownPage: async ({ context, origin }, use) => watched(await context.newPage(), origin, use),
 });
 
 export { expect };

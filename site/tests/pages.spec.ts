@@ -3,11 +3,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import { allPages, languageOf, routeOf } from '../src/build/pages';
+import { exercisesIn } from '../src/build/exercises';
+import { allPages, isTemplate, languageOf, routeOf } from '../src/build/pages';
 import { base } from '../src/build/settings';
-import { builtDir, expect, test, visit } from './fixtures';
+import { seriousViolations } from './accessibility';
+import { builtDir, expect, PHONE, test, visit } from './fixtures';
 
 const LESSON_BUDGET_BYTES = 300_000;
 
@@ -18,6 +19,13 @@ function builtFile(url: string): string | undefined {
   return (pathname.endsWith('/') ? [join(path, 'index.html')] : [`${path}.html`, path]).find(
     existsSync,
   );
+}
+
+const compressedSizes = new Map<string, number>();
+
+function compressedSize(file: string): number {
+  if (!compressedSizes.has(file)) compressedSizes.set(file, gzipSync(readFileSync(file)).length);
+  return compressedSizes.get(file)!;
 }
 
 function isDead(url: string): boolean {
@@ -40,16 +48,11 @@ async function loadLabs(page: Page): Promise<void> {
   }
 }
 
-async function seriousViolations(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ['violations'] })
-    .analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-    );
+/** Listings and outputs wrap. Only a table may scroll. */
+function sidewaysScrollers(page: Page): Promise<string[]> {
+  return page.$$eval('.transcript, div[class*=language-] pre', (all) =>
+    all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+  );
 }
 
 /** Runs of English prose, outside code and links to other sites. */
@@ -62,10 +65,14 @@ function englishProse(page: Page): Promise<string[]> {
   });
 }
 
-for (const path of allPages()) {
+const paths = allPages().flatMap((path) =>
+  isTemplate(path) ? exercisesIn('en').map(({ name }) => path.replace('[name]', name)) : [path],
+);
+
+for (const path of paths) {
   const chinese = languageOf(path) === 'zh';
   test(path, async ({ page, origin }) => {
-    await page.setViewportSize({ width: 360, height: 780 });
+    await page.setViewportSize(PHONE);
     await page.emulateMedia({ colorScheme: chinese ? 'dark' : 'light' });
     const requested = new Set<string>();
     page.on('request', (request) => requested.add(request.url()));
@@ -74,18 +81,29 @@ for (const path of allPages()) {
     if (path.includes('lessons/')) {
       await page.evaluate(() => document.fonts.ready);
       const files = [...requested].flatMap((url) => builtFile(url) ?? []);
-      const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+      // Files from the browser's cache must count too.
+      expect(files.join()).toContain('framework');
+      const bytes = files.reduce((sum, file) => sum + compressedSize(file), 0);
       test.info().annotations.push({ type: 'compressed bytes', description: String(bytes) });
       expect.soft(bytes, 'compressed size').toBeLessThan(LESSON_BUDGET_BYTES);
     }
     await loadLabs(page);
     await page.$$eval('details', (all) => all.forEach((details) => (details.open = true)));
-    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+    expect.soft(await sidewaysScrollers(page)).toEqual([]);
     expect.soft(await deadLinks(page, origin)).toEqual([]);
     expect.soft(await seriousViolations(page)).toEqual([]);
     if (chinese) expect.soft(await englishProse(page)).toEqual([]);
   });
 }
+
+test('the navigation bar fits a tablet and a small laptop', async ({ page }) => {
+  await visit(page, 'labs/roofline');
+  for (const width of [768, 960]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await page.locator('.VPNavBar').evaluate((bar) => bar.scrollWidth)).toBe(width);
+  }
+});
 
 for (const colorScheme of ['light', 'dark'] as const) {
   test(`the ${colorScheme} desktop layout has no serious violation`, async ({ page }) => {

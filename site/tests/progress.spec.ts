@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { allPages, routeOf } from '../src/build/pages';
-import { siteDir } from '../src/build/settings';
+import { binDir, repositoryDir, siteDir } from '../src/build/settings';
 import { STORAGE_KEY } from '../src/progress/format';
 import { expect, test, visit } from './fixtures';
 
@@ -83,7 +84,9 @@ test('progress is exported, reset and imported, and a bad file changes nothing',
   expect(await stored(page)).toBe(before);
 });
 
-test('damaged storage keeps its good entries, and a copy of the rest', async ({ page }) => {
+test('damaged storage keeps its good entries, and a copy of the rest', async ({
+  ownPage: page,
+}) => {
   const damaged = JSON.stringify({ version: 1, lessons: { kept: true, broken: 7 }, quizzes: null });
   await page.addInitScript(
     ([key, text]) => localStorage.setItem(key, text),
@@ -96,7 +99,59 @@ test('damaged storage keeps its good entries, and a copy of the rest', async ({ 
   expect(await stored(page, `${STORAGE_KEY}.damaged`)).toBe(damaged);
 });
 
-test('two tabs keep what each other saved', async ({ page, context }) => {
+test('progress that was stored without exercises opens whole, and stays so', async ({ page }) => {
+  const before = {
+    version: 1,
+    lessons: { [lesson]: true },
+    checks: { 'where-the-simulator-ends#without-a-gpu/explain': true },
+    quizzes: { [`${lesson}#first`]: { choice: 1, correct: true, firstTry: false } },
+  };
+  await visit(page, 'progress');
+  await page.evaluate(
+    ([key, text]) => localStorage.setItem(key, text),
+    [STORAGE_KEY, JSON.stringify(before)],
+  );
+  await visit(page, 'progress');
+  await expect(page.locator('.course-map .done')).toContainText('1 of 1 answers right');
+  await expect(page.getByRole('alert')).toBeHidden();
+  expect(await stored(page)).toBe(JSON.stringify(before));
+
+  await importText(page, JSON.stringify({ ...before, lessons: { other: true } }));
+  await expect(page.getByRole('status')).toContainText('Imported');
+  expect(JSON.parse((await stored(page))!)).toMatchObject(before);
+});
+
+test('the file that `warplab learn` writes is imported, and takes no pass away', async ({
+  page,
+}, info) => {
+  const folder = info.outputPath('work');
+  const learn = (...words: string[]) =>
+    execFileSync(join(binDir, 'warplab'), ['learn', ...words], { cwd: folder });
+  mkdirSync(folder, { recursive: true });
+  learn('init', '.');
+  copyFileSync(
+    join(repositoryDir, 'exercises/vector-add/solution.cu'),
+    join(folder, 'vector-add.cu'),
+  );
+  learn('check', 'vector-add');
+  learn('hint', 'reverse-tile');
+
+  await visit(page, 'progress');
+  await page.locator('input[type=file]').setInputFiles(join(folder, 'warplab-progress.json'));
+  await expect(page.locator('.course-map')).toContainText(/1 of \d+ exercises passed/);
+  const learnFile = (exercises: unknown) =>
+    JSON.stringify({ version: 1, kind: 'warplab-learn', exercises });
+  await importText(page, learnFile({ 'vector-add': 'yes' }));
+  await expect(page.getByRole('status')).toContainText('damaged entries');
+  await importText(page, learnFile({ 'vector-add': { passed: false, hints: 1 } }));
+  await expect(page.getByRole('status')).toContainText('Imported');
+  expect(JSON.parse((await stored(page))!).exercises).toEqual({
+    'vector-add': { passed: true, hints: 1 },
+    'reverse-tile': { passed: false, hints: 1 },
+  });
+});
+
+test('two tabs keep what each other saved', async ({ ownPage: page, context }) => {
   const other = await context.newPage();
   await visit(page, lesson);
   await visit(other, lesson);
@@ -104,7 +159,7 @@ test('two tabs keep what each other saved', async ({ page, context }) => {
   await expect(finished(page)).toBeChecked();
 });
 
-test('blocked storage leaves pages working', async ({ page }) => {
+test('blocked storage leaves pages working', async ({ ownPage: page }) => {
   await page.addInitScript(() =>
     Object.defineProperty(window, 'localStorage', {
       get() {

@@ -1,8 +1,10 @@
 // Everything in English has a Chinese twin. pages.spec.ts also looks for English on Chinese pages.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { exercisesIn } from '../src/build/exercises';
 import { allPages, languageOf } from '../src/build/pages';
 import { siteDir } from '../src/build/settings';
+import type { Language } from '../src/theme/language';
 import { expect, test } from './fixtures';
 
 const HAN = /\p{Script=Han}/u;
@@ -35,6 +37,13 @@ test('twins have the same parts, and a Chinese page links to Chinese pages', () 
     expect.soft(skeleton(twin), path).toEqual(skeleton(read(path)));
     expect.soft(twin.match(/(?<!!)\[[^\]]*\]\(\/(?!zh\/)[^)]*\)/g), path).toBeNull();
   }
+});
+
+test('every text of every exercise has a Chinese twin', () => {
+  const textsIn = (language: Language) =>
+    exercisesIn(language).flatMap(({ title, task, hints }) => [title, task, ...hints]);
+  expect(textsIn('zh').filter((text) => !HAN.test(text))).toEqual([]);
+  expect(textsIn('en').filter((text) => HAN.test(text))).toEqual([]);
 });
 
 test('every string given to t() has Chinese beside it', () => {

@@ -1,12 +1,13 @@
 // Highlighting for the three languages that Shiki lacks.
-import type { LanguageRegistration } from 'shiki';
+import type { LanguageRegistration, ShikiTransformer } from 'shiki';
+import { constants, coordinates, keywords, types } from '../theme/cuda-words';
 
 type Rule = { name: string; match: string } | { name: string; begin: string; end: string };
 
 const rule = (name: string, pattern: RegExp): Rule => ({ name, match: pattern.source });
-const words = (name: string, list: string): Rule => ({
+const words = (name: string, list: string[]): Rule => ({
   name,
-  match: `\\b(?:${list.trim().split(/\s+/).join('|')})\\b`,
+  match: `\\b(?:${list.join('|')})\\b`,
 });
 
 const commentsAndStrings: Rule[] = [
@@ -20,20 +21,10 @@ const cuda: Rule[] = [
   rule('string.quoted', /'(?:\\.|[^'\\])'|(?<=#include )<[^>]+>/),
   rule('keyword.control.directive', /^\s*#\s*\w+/),
   rule('entity.name.tag.cuda', /<<<|>>>|\b__[a-z_]+__\b/),
-  words('variable.cuda', 'threadIdx blockIdx blockDim gridDim warpSize'),
-  words(
-    'keyword.control',
-    `alignas asm auto break case catch class const constexpr continue decltype default delete do
-     else enum explicit extern for if inline namespace new noexcept operator private public
-     reinterpret_cast return sizeof static static_assert static_cast struct switch template throw
-     try typedef typename union using volatile while`,
-  ),
-  words(
-    'storage.type',
-    `bool char double float int long short signed unsigned void size_t u?int(?:8|16|32|64)_t dim3
-     (?:u?char|u?short|u?int|float|double)[1-4] _*half2? cuda\\w+_t`,
-  ),
-  words('constant.language', 'true false nullptr this'),
+  words('variable.cuda', coordinates),
+  words('keyword.control', keywords),
+  words('storage.type', types),
+  words('constant.language', constants),
   rule('constant.numeric', /\b\d[\w.']*(?:(?<=[eE])[+-]\d+f?)?/),
   rule('entity.name.function', /\b[A-Za-z_]\w*(?=\s*(?:\(|<<<|<[\w, ]+><<<))/),
   rule('support.constant', /\bcuda[A-Z]\w+/),
@@ -71,3 +62,11 @@ export const grammars = [
   grammar('ptx', [], ptx),
   grammar('sass', [], sass),
 ];
+
+/** Tells the style sheet each line's indent, so that a long line wraps to the right of it. */
+export const hangingIndents: ShikiTransformer = {
+  line(element, number) {
+    const indent = this.source.split('\n')[number - 1].search(/[^ ]/);
+    if (indent > 0) element.properties.style = `--indent:${indent}`;
+  },
+};

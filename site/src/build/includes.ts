@@ -7,6 +7,7 @@ import { translator } from '../theme/language';
 import { excerpt } from './excerpt';
 import { languageOf, type PageEnvironment } from './pages';
 import { repositoryDir } from './settings';
+import { examples } from './sources';
 
 export function includes(md: MarkdownIt): void {
   const renderFence = md.renderer.rules.fence!;
@@ -30,7 +31,11 @@ export function includes(md: MarkdownIt): void {
       caption = path;
     }
     const t = translator(languageOf(page.relativePath));
-    const footer = caption ? `<div class="code-file">${md.utils.escapeHtml(caption)}</div>` : '';
+    const file = md.utils.escapeHtml(caption ?? '');
+    const link = examples.includes(file)
+      ? `<PlaygroundLink :query="{ example: '${file}' }" />`
+      : '';
+    const footer = file ? `<div class="code-file">${file}${link}</div>` : '';
     return renderFence(tokens, at, options, page, renderer)
       .replace('title="Copy Code"', `title="${t('Copy code', '复制代码')}"`)
       .replace(/<\/div>\s*$/, () => `${footer}</div>`);

@@ -1,6 +1,7 @@
 import type { DefaultTheme, LocaleConfig } from 'vitepress';
 import { type CourseTheme, type Lesson, stages } from '../theme/course';
 import { type Language, translator } from '../theme/language';
+import { exercisesIn } from './exercises';
 import { type Page, pagesIn } from './pages';
 
 function escapeHtml(text: string): string {
@@ -15,7 +16,9 @@ function item(page: Page, prefix = ''): DefaultTheme.SidebarItem {
 function lessonsIn(language: Language): Lesson[] {
   return pagesIn(language, 'lessons/').flatMap((page) => {
     const number = /^lessons\/(\d+)-/.exec(page.id)?.[1];
-    return number ? [{ ...page, number: Number(number) }] : [];
+    const own = exercisesIn(language).filter(({ lesson }) => lesson === page.id);
+    const exercises = own.map(({ name }) => name);
+    return number ? [{ ...page, number: Number(number), exercises }] : [];
   });
 }
 
@@ -25,7 +28,10 @@ export function locale(language: Language): LocaleConfig<CourseTheme>[string] {
   const lessons = lessonsIn(language);
   const labs = pagesIn(language, 'labs/');
   const findings = pagesIn(language, 'findings/');
-  const reference = pagesIn(language, '').filter((page) => page.id !== '');
+  const topPages = pagesIn(language, '').filter((page) => page.id !== '');
+  const playground = topPages.filter((page) => page.id === 'playground');
+  const reference = topPages.filter((page) => !playground.includes(page));
+  const exercises = pagesIn(language, 'exercises/');
 
   const sidebar: DefaultTheme.SidebarItem[] = [
     ...stages(t, lessons).map((stage) => ({
@@ -33,6 +39,10 @@ export function locale(language: Language): LocaleConfig<CourseTheme>[string] {
       items: stage.lessons.map((lesson) => item(lesson, `${lesson.number}. `)),
     })),
     { text: t('Labs', '实验'), items: labs.map((page) => item(page)) },
+    {
+      text: t('Practice', '动手练习'),
+      items: [...exercises, ...playground].map((page) => item(page)),
+    },
     { text: t('Reference', '参考'), items: reference.map((page) => item(page)) },
     // Not collapsible: the theme would nest one button in another, which screen readers cannot use.
     { text: t('Findings', '检查结果'), items: findings.map((page) => item(page)) },
@@ -54,6 +64,8 @@ export function locale(language: Language): LocaleConfig<CourseTheme>[string] {
       nav: [
         ...section(t('Lessons', '课程'), lessons, '/lessons/'),
         ...section(t('Labs', '实验'), labs, '/labs/'),
+        ...section(t('Exercises', '练习'), exercises, '/exercises/'),
+        ...section(t('Playground', '演练场'), playground, '/playground'),
         {
           text: t('Reference', '参考'),
           items: [

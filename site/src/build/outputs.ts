@@ -1,9 +1,10 @@
 // A ```warplab fence holds commands, one a line. The page shows what they print.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type MarkdownIt from 'markdown-it';
 import { type Language, translator } from '../theme/language';
 import { languageOf, type PageEnvironment } from './pages';
-import { draft, siteDir } from './settings';
+import { draft, repositoryDir, siteDir } from './settings';
+import { examples } from './sources';
 import { hasNvcc, runTool } from './warplab';
 
 interface Command {
@@ -17,10 +18,11 @@ interface Command {
   needsNvcc: boolean;
 }
 
+const isSource = (word: string) => word.endsWith('.cu');
+
 function parseCommand(line: string): Command {
   const [command, notes = ''] = line.split(/\s+#\s*/);
   const words = command.trim().split(/\s+/);
-  const isSource = (word: string) => word.endsWith('.cu');
   return {
     args: words.map((word) => (isSource(word) ? basename(word) : word)),
     folder: join(siteDir, dirname(words.find(isSource) ?? '.')),
@@ -52,9 +54,21 @@ function outputOf(command: Command, language: Language): string {
   return lines.length > command.head ? [...lines.slice(0, command.head), '…'].join('\n') : text;
 }
 
+/** The query that opens the same program, card and arguments in the playground. */
+function playgroundQuery({ args, folder }: Command): Record<string, string> | undefined {
+  const example = relative(repositoryDir, join(folder, args.find(isSource) ?? ''));
+  if (!examples.includes(example)) return undefined;
+  const after = (word: string) => (args.includes(word) ? args.slice(args.indexOf(word) + 1) : []);
+  return { example, gpu: after('--gpu')[0] ?? '', args: after('--').join(' ') };
+}
+
 function transcript(line: string, page: PageEnvironment) {
   const command = parseCommand(line);
-  const shown = { label: command.label, command: `warplab ${command.args.join(' ')}` };
+  const shown = {
+    label: command.label,
+    command: `warplab ${command.args.join(' ')}`,
+    query: playgroundQuery(command),
+  };
   try {
     return { ...shown, text: outputOf(command, languageOf(page.relativePath)) };
   } catch (error) {

@@ -33,6 +33,11 @@ export function allPages(folder = ''): string[] {
     .sort();
 }
 
+/** Whether VitePress makes many pages of it, as of `exercises/[name].md`. */
+export function isTemplate(path: string): boolean {
+  return path.includes('[');
+}
+
 export function languageOf(path = ''): Language {
   return path.startsWith('zh/') ? 'zh' : 'en';
 }
@@ -58,6 +63,7 @@ export function pagesIn(language: Language, folder: string): Page[] {
   const prefix = (language === 'zh' ? 'zh/' : '') + folder;
   return allPages()
     .filter((path) => path.startsWith(prefix) && !path.slice(prefix.length).includes('/'))
+    .filter((path) => !isTemplate(path))
     .map(readPage)
     .sort((a, b) => a.order - b.order);
 }

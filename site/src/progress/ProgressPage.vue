@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import CourseMap from '../theme/CourseMap.vue';
+import { download } from '../theme/download';
 import { useTranslate } from '../theme/page';
 import { emptyProgress, mergeProgress, type Parsed, parseProgress } from './format';
 import StorageNotice from './StorageNotice.vue';
@@ -14,10 +15,7 @@ const confirming = ref(false);
 const picker = ref<HTMLInputElement>();
 
 function exportFile(): void {
-  const text = JSON.stringify(progress.value, null, 2);
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'warplab-progress.json' }).click();
-  URL.revokeObjectURL(href);
+  download('warplab-progress.json', JSON.stringify(progress.value, null, 2));
 }
 
 function refusal(fault: NonNullable<Parsed['fault']>): string {
@@ -63,6 +61,14 @@ function reset(): void {
     </button>
   </div>
   <p role="status">{{ message }}</p>
+  <p>
+    {{
+      t(
+        'Import also takes the warplab-progress.json in a folder of warplab learn, and ticks the exercises that you passed there.',
+        '也可以导入 warplab learn 练习目录中的 warplab-progress.json，在那里通过的练习会在这里打上勾。',
+      )
+    }}
+  </p>
   <CourseMap compact />
 </template>
 

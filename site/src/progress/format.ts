@@ -8,15 +8,23 @@ export interface QuizResult {
   firstTry: boolean;
 }
 
+export interface ExerciseResult {
+  passed: boolean;
+  /** How many have been shown. */
+  hints: number;
+}
+
 export interface Progress {
   version: 1;
   lessons: Record<string, boolean>;
   checks: Record<string, boolean>;
   quizzes: Record<string, QuizResult>;
+  /** By the exercise's name. Stored data may lack this section. */
+  exercises: Record<string, ExerciseResult>;
 }
 
 export function emptyProgress(): Progress {
-  return { version: 1, lessons: {}, checks: {}, quizzes: {} };
+  return { version: 1, lessons: {}, checks: {}, quizzes: {}, exercises: {} };
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
@@ -36,12 +44,17 @@ function isQuizResult(value: unknown): value is QuizResult {
   );
 }
 
+function isExerciseResult(value: unknown): value is ExerciseResult {
+  return isRecord(value) && isBoolean(value.passed) && Number.isInteger(value.hints);
+}
+
 export interface Parsed {
   /** Every entry that could be read. */
   progress: Progress;
   fault?: 'unreadable' | 'version' | 'entries';
 }
 
+/** Reads the site's own format, and the file of `warplab learn`, which holds exercises alone. */
 export function parseProgress(text: string): Parsed {
   let data: unknown;
   try {
@@ -61,13 +74,27 @@ export function parseProgress(text: string): Parsed {
     if (!isRecord(value) || valid.length < entries.length) intact = false;
     return Object.fromEntries(valid);
   }
-  const progress: Progress = {
-    version: 1,
-    lessons: section(data.lessons, isBoolean),
-    checks: section(data.checks, isBoolean),
-    quizzes: section(data.quizzes, isQuizResult),
-  };
+  const progress = emptyProgress();
+  if (data.kind === 'warplab-learn' || 'exercises' in data) {
+    progress.exercises = section(data.exercises, isExerciseResult);
+  }
+  if (data.kind !== 'warplab-learn') {
+    progress.lessons = section(data.lessons, isBoolean);
+    progress.checks = section(data.checks, isBoolean);
+    progress.quizzes = section(data.quizzes, isQuizResult);
+  }
   return intact ? { progress } : { progress, fault: 'entries' };
+}
+
+/** Records a pass or a hint. Neither is ever taken back. */
+export function addExerciseResult(
+  into: Progress,
+  name: string,
+  { passed = false, hints = 0 }: Partial<ExerciseResult>,
+): void {
+  const known: ExerciseResult | undefined = into.exercises[name];
+  const result = { passed: known?.passed || passed, hints: Math.max(known?.hints ?? 0, hints) };
+  into.exercises = { ...into.exercises, [name]: result };
 }
 
 /** Adds `other` to `into`, keeping the better result wherever both have one. */
@@ -77,5 +104,8 @@ export function mergeProgress(into: Progress, other: Progress): void {
   }
   for (const [name, result] of Object.entries(other.quizzes)) {
     if (!into.quizzes[name]?.correct) into.quizzes = { ...into.quizzes, [name]: result };
+  }
+  for (const [name, result] of Object.entries(other.exercises)) {
+    addExerciseResult(into, name, result);
   }
 }

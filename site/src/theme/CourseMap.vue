@@ -19,6 +19,15 @@ function quizSummary(lesson: Lesson): string {
     `已答 ${results.length} 题，答对 ${right} 题`,
   );
 }
+
+function exerciseSummary({ exercises }: Lesson): string {
+  const passed = exercises.filter((name) => progress.value.exercises[name]?.passed).length;
+  if (passed === 0) return '';
+  return t(
+    `${passed} of ${exercises.length} exercises passed`,
+    `${exercises.length} 个练习，已通过 ${passed} 个`,
+  );
+}
 </script>
 
 <template>
@@ -40,6 +49,7 @@ function quizSummary(lesson: Lesson): string {
               {{ t('Finished', '已完成') }}
             </small>
             <small class="score">{{ quizSummary(lesson) }}</small>
+            <small class="score">{{ exerciseSummary(lesson) }}</small>
           </span>
         </a>
       </div>

@@ -57,6 +57,13 @@ const bars = computed(() =>
 table {
   margin: 0;
 }
+/* The table is a block, so that it can scroll; this makes its rows fill it. */
+th:first-child {
+  width: 1000px;
+}
+th {
+  min-width: min(14ch, 16vw);
+}
 th,
 td {
   padding: 4px 10px;

@@ -4,6 +4,8 @@ import type { Translate } from './language';
 
 export interface Lesson extends Page {
   number: number;
+  /** Their names. */
+  exercises: string[];
 }
 
 export interface CourseTheme extends DefaultTheme.Config {

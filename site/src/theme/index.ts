@@ -1,6 +1,8 @@
 import { inBrowser, type Theme } from 'vitepress';
 import DefaultTheme from 'vitepress/theme-without-fonts';
 import Lab from '../labs/Lab.vue';
+import PlaygroundLink from '../playground/PlaygroundLink.vue';
+import { watchForToken } from '../playground/token';
 import Checklist from '../progress/Checklist.vue';
 import Quiz from '../progress/Quiz.vue';
 import Layout from './Layout.vue';
@@ -14,9 +16,11 @@ export default {
   extends: DefaultTheme,
   Layout,
   enhanceApp({ app, router }) {
-    if (inBrowser) followRoutes(router);
-    for (const [name, component] of Object.entries({ Checklist, Lab, Measured, Quiz, Terminal })) {
-      app.component(name, component);
+    if (inBrowser) {
+      followRoutes(router);
+      watchForToken();
     }
+    const components = { Checklist, Lab, Measured, PlaygroundLink, Quiz, Terminal };
+    for (const [name, component] of Object.entries(components)) app.component(name, component);
   },
 } satisfies Theme;

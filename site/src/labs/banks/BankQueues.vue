@@ -84,6 +84,10 @@ i {
 b {
   font-weight: 600;
   letter-spacing: -0.04em;
+  text-shadow:
+    0 0 2px var(--fill),
+    0 0 2px var(--fill),
+    0 0 2px var(--fill);
 }
 @container (max-width: 410px) {
   b {

@@ -30,13 +30,14 @@ defineProps<{ figures: Figure[]; basis: string }>();
 
 <style scoped>
 dl {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(112px, 1fr));
+  display: flex;
+  flex-wrap: wrap;
   gap: 8px;
   margin: 0 0 6px;
 }
 dl div {
   display: flex;
+  flex: 1 1 112px;
   flex-direction: column;
   justify-content: space-between;
   padding: 8px 12px;

@@ -30,11 +30,15 @@ watch(lab.values, () => (revealed.value = false));
   <div role="group" :aria-label="title">
     <div class="top">
       <strong>{{ title }}</strong>
-      <label
-        ><input v-model="predicting" type="checkbox" /> {{ t('Predict first', '先预测') }}</label
-      >
-      <button class="action" @click="lab.reset">{{ t('Reset', '重置') }}</button>
-      <a v-if="lab.ownPage" class="action" :href="lab.ownPage">{{ t('Full page', '单独打开') }}</a>
+      <div class="tools">
+        <label
+          ><input v-model="predicting" type="checkbox" /> {{ t('Predict first', '先预测') }}</label
+        >
+        <button class="action" @click="lab.reset">{{ t('Reset', '重置') }}</button>
+        <a v-if="lab.ownPage" class="action" :href="lab.ownPage">{{
+          t('Full page', '单独打开')
+        }}</a>
+      </div>
     </div>
     <div class="controls"><slot name="controls" /></div>
     <p v-if="error" class="error" role="alert">⚠ {{ error }}</p>
@@ -78,6 +82,11 @@ watch(lab.values, () => (revealed.value = false));
   align-items: center;
   padding-block: 10px;
   border-bottom: 1px solid var(--vp-c-divider);
+}
+.tools {
+  display: flex;
+  gap: 10px;
+  align-items: center;
 }
 .top strong {
   margin-right: auto;

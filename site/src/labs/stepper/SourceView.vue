@@ -20,7 +20,7 @@ function runTo(line: number): void {
 </script>
 
 <template>
-  <div class="source code" tabindex="0">
+  <div class="source code">
     <div
       v-for="({ tokens }, index) in kernel.lines"
       :key="index"
@@ -29,21 +29,23 @@ function runTo(line: number): void {
       @click="runTo(index + 1)"
     >
       <span class="number">{{ index + 1 === steps[at].line ? '▶' : '' }}{{ index + 1 }}</span>
-      <span
-        v-for="({ text, light, dark }, n) in tokens"
-        :key="n"
-        class="token"
-        :style="{ '--light': light, '--dark': dark }"
-        >{{ text }}</span
+      <span class="text"
+        ><span
+          v-for="({ text, light, dark }, n) in tokens"
+          :key="n"
+          class="token"
+          :style="{ '--light': light, '--dark': dark }"
+          >{{ text }}</span
+        >
+        <b
+          v-for="warp in warpsAt(index + 1)"
+          :key="warp"
+          class="swatch"
+          :class="warp === steps[at].warp ? 'tone-green' : 'tone-grey'"
+        >
+          {{ t(`warp ${warp}`, `线程束 ${warp}`) }}
+        </b></span
       >
-      <b
-        v-for="warp in warpsAt(index + 1)"
-        :key="warp"
-        class="swatch"
-        :class="warp === steps[at].warp ? 'tone-green' : 'tone-grey'"
-      >
-        {{ t(`warp ${warp}`, `线程束 ${warp}`) }}
-      </b>
     </div>
   </div>
 </template>
@@ -52,13 +54,10 @@ function runTo(line: number): void {
 .source.code {
   display: grid;
   padding: 6px 0;
-  overflow-x: auto;
   line-height: 1.55;
-  white-space: pre;
 }
 .source div {
   display: flex;
-  align-items: center;
   padding-right: 10px;
   cursor: pointer;
 }
@@ -75,6 +74,10 @@ function runTo(line: number): void {
   color: var(--vp-c-text-2);
   text-align: right;
 }
+.text {
+  padding-left: 6ch;
+  text-indent: -6ch;
+}
 .token {
   color: var(--light);
 }
@@ -82,6 +85,8 @@ function runTo(line: number): void {
   color: var(--dark);
 }
 b {
+  display: inline-block;
+  text-indent: 0;
   margin-left: 8px;
   padding: 0 6px;
   border-radius: 9px;

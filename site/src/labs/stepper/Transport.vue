@@ -48,6 +48,12 @@ function nextAccess(): void {
 input {
   flex: 1 1 180px;
 }
+@container (max-width: 420px) {
+  .transport .action.action {
+    flex: auto;
+    padding-inline: 6px;
+  }
+}
 span {
   min-width: 7ch;
   color: var(--vp-c-text-2);

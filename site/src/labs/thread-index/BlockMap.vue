@@ -22,8 +22,8 @@ const name = ([x, y]: Triple) => (props.launch.grid[1] > 1 ? `${short(x)},${shor
       <p class="heading">
         {{
           t(
-            `The grid: (${written(launch.grid)}) blocks`,
-            `网格：(${written(launch.grid)}) 个线程块`,
+            `The grid: ${written(launch.grid).replaceAll(',', ' × ')} blocks`,
+            `网格：${written(launch.grid).replaceAll(',', ' × ')} 个线程块`,
           )
         }}
         <small v-if="blocks.length < launch.blocks">{{

@@ -1,0 +1,3 @@
+import { exerciseRoutes } from '../src/build/exercises';
+
+export default { paths: () => exerciseRoutes('en') };

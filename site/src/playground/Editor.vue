@@ -1,0 +1,119 @@
+<script setup lang="ts">
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { EditorView, keymap, lineNumbers } from '@codemirror/view';
+import { onMounted, onUnmounted, ref, watch } from 'vue';
+import { useTranslate } from '../theme/page';
+import { annotations, showMarks } from './annotations';
+import { cuda } from './cuda-mode';
+import type { Mark } from './marks';
+
+const props = defineProps<{ marks: Mark[] }>();
+const source = defineModel<string>({ required: true });
+const emit = defineEmits<{ submit: [] }>();
+const t = useTranslate();
+const root = ref<HTMLElement>();
+let view: EditorView;
+
+function submit(): boolean {
+  emit('submit');
+  return true;
+}
+
+onMounted(() => {
+  view = new EditorView({
+    parent: root.value,
+    doc: source.value,
+    extensions: [
+      keymap.of([{ key: 'Mod-Enter', run: submit }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([indentWithTab]),
+      [history(), lineNumbers(), indentOnInput(), bracketMatching(), EditorView.lineWrapping],
+      cuda,
+      annotations,
+      EditorView.contentAttributes.of({
+        'aria-label': t('Source code', '源代码'),
+        'aria-describedby': 'editor-keys',
+        tabindex: '0',
+      }),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) source.value = state.doc.toString();
+      }),
+    ],
+  });
+});
+onUnmounted(() => view.destroy());
+
+// A change from outside is an edit like any other, so it can be undone.
+watch(source, (insert) => {
+  const { doc } = view.state;
+  if (insert !== doc.toString()) view.dispatch({ changes: { from: 0, to: doc.length, insert } });
+});
+
+function startOf(line: number): number {
+  const { doc } = view.state;
+  return doc.line(Math.min(Math.max(line, 1), doc.lines)).from;
+}
+
+watch(
+  () => props.marks,
+  (marks) => {
+    const first = marks.find(({ text }) => text);
+    const scroll = first ? [EditorView.scrollIntoView(startOf(first.line), { yMargin: 90 })] : [];
+    view.dispatch({ effects: [showMarks.of(marks), ...scroll] });
+  },
+);
+
+defineExpose({
+  goTo(line: number): void {
+    view.dispatch({ selection: { anchor: startOf(line) }, scrollIntoView: true });
+    view.focus();
+  },
+});
+</script>
+
+<template>
+  <div ref="root" class="editor code" />
+</template>
+
+<style scoped>
+.editor :deep(.cm-editor) {
+  height: 100%;
+  font-size: 13px;
+}
+.editor :deep(.cm-focused) {
+  outline: 2px solid var(--blue);
+  outline-offset: -2px;
+}
+.editor :deep(.cm-scroller) {
+  font-family: var(--vp-font-family-mono);
+  line-height: 1.6;
+}
+.editor :deep(.cm-content) {
+  padding: 10px 0;
+  outline: none;
+  caret-color: var(--vp-c-text-1);
+}
+.editor :deep(.cm-gutters) {
+  border-color: var(--vp-c-divider);
+  background: var(--vp-c-bg-soft);
+  color: var(--vp-c-text-3);
+}
+.editor :deep(.noted) {
+  background: color-mix(in srgb, var(--fill) 45%, transparent);
+}
+.editor :deep(.note) {
+  padding: 3px 10px 4px;
+  border-left: 3px solid var(--ink);
+  background: var(--fill);
+  color: var(--ink);
+  font: 500 12.5px/1.45 var(--vp-font-family-base);
+}
+.editor :deep(.share) {
+  width: 42px;
+  padding-right: 4px;
+  background: linear-gradient(to left, var(--amber-fill) var(--share), transparent 0);
+  color: var(--vp-c-text-1);
+  font-size: 11.5px;
+  text-align: right;
+}
+</style>

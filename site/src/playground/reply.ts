@@ -1,0 +1,54 @@
+// The parts of the server's replies that the playground reads.
+
+export interface Place {
+  file?: string;
+  line?: number;
+}
+
+export interface Message extends Place {
+  severity: 'error' | 'warning' | 'note';
+  message: string;
+}
+
+export interface Finding extends Message {
+  kind: string;
+  related: (Place & { message: string })[];
+}
+
+export interface LineProfile extends Place {
+  share: number;
+  metrics: Record<string, number>;
+}
+
+export interface Launch {
+  kernel: string;
+  estimate?: { time_ns: number };
+  lines?: LineProfile[];
+}
+
+export interface Report {
+  findings?: Finding[];
+  messages?: Message[];
+  compiler_output?: string;
+  launches?: Launch[];
+}
+
+export interface Problem {
+  reason: string;
+  message: string;
+  /** 0 is none. */
+  line: number;
+  related: { line: number; message: string }[];
+}
+
+export interface Reply {
+  /** Set if the request was refused. */
+  error?: string;
+  message?: string;
+  stopped?: 'time' | 'memory' | 'processes' | 'output' | 'request' | null;
+  status?: number;
+  output?: string;
+  report?: Report | null;
+  verdict?: { passed: boolean; problems: Problem[]; compiler_output: string };
+  pictures?: { name: string; png: string }[];
+}

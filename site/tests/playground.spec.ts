@@ -1,0 +1,196 @@
+// The playground in a browser, against a real `warplab serve`.
+import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import { type Served, startServing } from '../scripts/served';
+import { seriousViolations } from './accessibility';
+import { builtDir, expect, PHONE, test as withStaticSite, watched } from './fixtures';
+
+const test = withStaticSite.extend<object, { served: Served }>({
+  served: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it.
+    async ({}, use) => {
+      const served = await startServing(builtDir);
+      await use(served);
+      await served.stop();
+    },
+    { scope: 'worker' },
+  ],
+  page: async ({ context, served }, use) =>
+    watched(await context.newPage(), served.address.origin, use),
+});
+
+const NO_GUARD = 'playground?example=site/examples/no_guard.cu';
+const COMPILING = { timeout: 100_000 };
+
+const editor = (page: Page) => page.locator('.cm-content');
+const line = (page: Page, text: string) => page.locator('.cm-line', { hasText: text });
+/** What the editor says under a line. */
+const noteOn = (page: Page, text: string) => line(page, text).locator('+ .note');
+const status = (page: Page) => page.getByRole('status');
+const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+
+async function open(page: Page, { address }: Served, path: string): Promise<void> {
+  await page.goto(new URL(path + address.hash, address).href);
+}
+
+async function typeBefore(page: Page, place: string, text: string): Promise<void> {
+  await line(page, place).click();
+  await page.keyboard.press('Home');
+  await page.keyboard.type(text);
+}
+
+test('an exercise shows its finding on its line, and passes once fixed', async ({
+  page,
+  served,
+}) => {
+  await open(page, served, 'exercises/reverse-tile');
+  await expect(page).toHaveURL(/reverse-tile$/);
+  await page.getByRole('link', { name: 'Open in the playground' }).click();
+  await press(page, 'Grade');
+  await expect(status(page)).toHaveText('✗ Not passed yet', COMPILING);
+  await expect(noteOn(page, 'out[i] =')).toContainText('in no fixed order');
+  await expect(noteOn(page, '= in[i]')).toContainText('writes it here');
+  expect(await seriousViolations(page)).toEqual([]);
+
+  await typeBefore(page, 'out[i] =', '__syncthreads();\n');
+  await page.keyboard.press('Control+Enter');
+  await expect(status(page)).toHaveText('✓ Passed', COMPILING);
+  await expect(page.locator('.note.tone-red')).toHaveCount(0);
+  await page.getByRole('banner').getByRole('link', { name: 'Exercises' }).click();
+  await expect(page.locator('.exercise-list .passed')).toHaveCount(1);
+});
+
+test('an example is checked, broken and fixed by keyboard, on a phone', async ({
+  page,
+  served,
+}) => {
+  await page.setViewportSize(PHONE);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await open(page, served, `zh/${NO_GUARD}`);
+  await page.getByRole('button', { name: '检查', exact: true }).press('Enter');
+  await expect(noteOn(page, 'squares[i] = i * i')).toContainText('第 1000 号元素', COMPILING);
+  await expect(page.getByRole('link', { name: '了解 out-of-bounds' })).toBeVisible();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+  expect(await seriousViolations(page)).toEqual([]);
+
+  await page
+    .getByRole('button', { name: /转到第 \d+ 行/ })
+    .first()
+    .press('Enter');
+  await page.keyboard.type('if (i < n) ');
+  await expect(noteOn(page, 'squares[i] = i * i')).toHaveCount(0);
+  await page.keyboard.press('Control+Enter');
+  await expect(noteOn(page, 'if (i < n)')).toContainText("undeclared identifier 'n'", COMPILING);
+  for (const key of ['Backspace', 'Backspace', 'Backspace']) await page.keyboard.press(key);
+  await page.keyboard.type('1000) ');
+  await page.keyboard.press('Control+Enter');
+  await expect(status(page)).toHaveText('✓ 没有发现问题', COMPILING);
+
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Tab');
+  await expect(editor(page)).not.toBeFocused();
+});
+
+test("a lesson's example opens with its arguments, and shows counters", async ({
+  page,
+  served,
+}) => {
+  const scripts: Promise<string>[] = [];
+  page.on('response', (each) => each.url().endsWith('.js') && scripts.push(each.text()));
+  await open(page, served, 'lessons/07-coalescing');
+  await page.waitForFunction(() => '__vue_app__' in document.querySelector('#app')!);
+  const hasEditor = async () => (await Promise.all(scripts)).join().includes('cm-lineWrapping');
+  expect(await hasEditor()).toBe(false);
+
+  await page.locator('.terminal a[href$="strides.cu&args=8"]').click();
+  await expect(page.getByLabel('Arguments')).toHaveValue('8');
+  expect(await hasEditor()).toBe(true);
+  await press(page, 'Profile');
+  await expect(noteOn(page, 'in[i * stride]')).toContainText('sectors (8× the ideal)', COMPILING);
+  await expect(page.locator('.share').first()).toHaveText(/^\d+%$/);
+  await expect(page.locator('.transcript')).toContainText('uncoalesced');
+});
+
+test('output stays text, and a picture is shown', async ({ page, served }) => {
+  await open(
+    page,
+    served,
+    'playground?example=cuda/gallery/mandelbrot.cu&args=--tiny --out <b>.png',
+  );
+  await press(page, 'Run');
+  await expect(page.locator('figcaption')).toHaveText('<b>.png', COMPILING);
+  await expect(page.locator('.transcript > :not(.command)', { hasText: '<b>.png' })).toBeVisible();
+  await expect
+    .poll(() => page.locator('figure img').evaluate((img: HTMLImageElement) => img.naturalWidth))
+    .toBeGreaterThan(0);
+});
+
+test('drafts outlast a reload, stay apart, and reach other tabs', async ({
+  page,
+  served,
+  context,
+}) => {
+  await open(page, served, NO_GUARD);
+  await typeBefore(page, '__global__', '// mine\n');
+  await page.reload();
+  await expect(editor(page)).toContainText('// mine');
+  await page.getByLabel('File').selectOption('site/examples/hello.cu');
+  await expect(editor(page)).not.toContainText('// mine');
+  await page.getByLabel('File').selectOption('site/examples/no_guard.cu');
+
+  const other = await context.newPage();
+  await open(other, served, NO_GUARD);
+  await press(other, 'Restore the original');
+  await expect(editor(page)).not.toContainText('// mine');
+  await editor(other).press('Control+z');
+  await expect(editor(page)).toContainText('// mine');
+
+  await open(page, served, 'playground?example=../<i>.cu');
+  await expect(page.getByRole('alert')).toContainText('The course has no ../<i>.cu');
+});
+
+test('damaged storage costs no draft, and a wrong token is explained', async ({
+  context,
+  served,
+}) => {
+  await context.addInitScript(() => {
+    localStorage.setItem('warplab.progress.v1', '{"version');
+    localStorage.setItem('warplab.token.v1', '\n坏');
+    localStorage.setItem('warplab.draft.v1:site/examples/hello.cu', '\u0000\ud800');
+    localStorage.setItem('warplab.draft.v1:site/examples/no_guard.cu', '// kept');
+  });
+  // Not watched, since the browser logs the refusal.
+  const page = await context.newPage();
+  await page.goto(new URL('playground?example=site/examples/hello.cu', served.address).href);
+  await press(page, 'Restore the original');
+  await expect(editor(page)).toContainText('__global__');
+  await page.getByLabel('File').selectOption('site/examples/no_guard.cu');
+  await expect(editor(page)).toHaveText('// kept');
+  await press(page, 'Run');
+  await expect(status(page)).toContainText('Open the address that warplab serve printed');
+});
+
+test('with storage blocked, work can still be run, stopped and saved', async ({ page, served }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, 'localStorage', {
+      get() {
+        throw new DOMException('Access is denied', 'SecurityError');
+      },
+    }),
+  );
+  await open(page, served, NO_GUARD);
+  await typeBefore(page, 'const int n', 'for (volatile int i = 0;; i = 1);\n');
+  await expect(page.getByRole('alert')).toContainText('not letting the site save');
+  await press(page, 'Run');
+  // Stop may overtake the job that it is meant for.
+  await expect(async () => {
+    await page.getByRole('button', { name: 'Stop' }).click({ force: true });
+    await expect(status(page)).toHaveText('Stopped.', { timeout: 1000 });
+  }).toPass();
+
+  await page.getByLabel('File').selectOption('site/examples/hello.cu');
+  await page.getByLabel('File').selectOption('site/examples/no_guard.cu');
+  const download = page.waitForEvent('download');
+  await press(page, 'Download');
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain('volatile');
+});
