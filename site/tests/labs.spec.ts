@@ -1,5 +1,8 @@
 // What all labs share: pictures to handle, the keyboard, the URL, predictions and bad input.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
+import { binDir, siteDir } from '../src/build/settings';
 import { enter, expect, expectFigures, figure, openLab, test } from './fixtures';
 
 const PREDICTIONS = [
@@ -84,6 +87,18 @@ test("a profile's recorded access opens in both memory labs", async ({ page }) =
   await expectFigures(page, { units: '16', efficiency: '25%' });
   await openLab(page, `labs/bank-conflicts?width=8&op=store&addresses=${addresses}`);
   await expectFigures(page, { conflict: '16-way' });
+});
+
+test('a link in a real HTML profile leads to its access', async ({ page }) => {
+  const command = 'profile --lang en --compiler clang strides.cu --html - -- 8'.split(' ');
+  const html = execFileSync(join(binDir, 'warplab'), command, {
+    cwd: join(siteDir, 'examples'),
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  const [link] = /labs\/coalescing\?[^"]+/.exec(html)!;
+  await openLab(page, link.replaceAll('&amp;', '&'));
+  await expectFigures(page, { units: '32', efficiency: '12.5%' });
 });
 
 async function drag(page: Page, from: Locator, across: Locator, share: number): Promise<void> {

@@ -98,6 +98,14 @@ const promises = computed(() => [
           <p>{{ text }}</p>
         </div>
       </div>
+      <div class="start">
+        <a class="action primary" :href="link('exercises/')">{{
+          t('Do the exercises', '做练习')
+        }}</a>
+        <a class="action" :href="link('playground')">{{
+          t('Open the playground', '打开演练场')
+        }}</a>
+      </div>
     </section>
 
     <footer>

@@ -1,7 +1,15 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 warplab_library(serve warplab_teach)
-target_link_libraries(warplab_serve PRIVATE PkgConfig::httplib)
+
+# Debian builds cpp-httplib as a library; elsewhere it is one header.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
+if(httplib_FOUND)
+  target_link_libraries(warplab_serve PRIVATE PkgConfig::httplib)
+else()
+  find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+  target_include_directories(warplab_serve SYSTEM PRIVATE "${HTTPLIB_INCLUDE_DIR}")
+endif()
+
 # Like the rest of src/teach, it spends its time waiting for other processes.
 target_compile_options(warplab_serve PRIVATE -O0)
 warplab_compile_by_folder(warplab_serve)

@@ -44,9 +44,7 @@ bool stays_inside(std::string_view path) {
          std::ranges::find(parts, "..") == parts.end();
 }
 
-toolchain::Path Course::usual_folder() {
-  return toolchain::installation_prefix() / "share/warplab/course";
-}
+toolchain::Path Course::usual_folder() { return toolchain::data_folder() / "course"; }
 
 Result<Course> Course::open(const toolchain::Path& folder) {
   const Result<std::string> text = toolchain::read_file(folder / "course.json");
