@@ -79,12 +79,16 @@ Result<> copy_headers(const Path& from, const Path& to) {
 }
 
 // Those that left their job's session, and so escaped its end, have become this process's own.
-void end_strays() {
-  for (;;) {
-    const std::vector<pid_t> processes = ProcessTree::of(getpid()).processes;
-    if (processes.size() == 1) return;
-    for (const pid_t stray : std::span(processes).subspan(1)) kill(stray, SIGKILL);
-    if (waitpid(-1, nullptr, 0) < 0) return;
+void end_strays(const std::vector<pid_t>& spared) {
+  for (bool ended_any = true; ended_any;) {
+    std::vector<pid_t> strays = ProcessTree::of(getpid()).processes;
+    std::erase(strays, getpid());
+    for (const pid_t root : spared) {
+      for (const pid_t process : ProcessTree::of(root).processes) std::erase(strays, process);
+    }
+    for (const pid_t stray : strays) kill(stray, SIGKILL);
+    ended_any = false;
+    for (const pid_t stray : strays) ended_any |= waitpid(stray, nullptr, 0) == stray;
   }
 }
 
@@ -92,9 +96,11 @@ void end_strays() {
 
 Playground::Playground(PlaygroundSettings settings)
     : settings_(std::move(settings)),
+      inherited_(ProcessTree::of(getpid()).processes),
       judge_(catalogue_ ? Judge::create(catalogue_->exercises, Tests::Public, Sandbox(stop_))
                         : std::unexpected(catalogue_.error())) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::erase(inherited_, getpid());
 }
 
 Playground::Reply Playground::perform(const Job& job) {
@@ -108,7 +114,7 @@ Playground::Reply Playground::perform(const Job& job) {
   set_language(job.language);
   Reply reply = perform_in_time(job);
   set_language(usual);
-  end_strays();
+  end_strays(inherited_);
   std::error_code nothing_to_be_done;
   if (folder_) fs::remove_all(folder_->path() / "job", nothing_to_be_done);
   return reply;

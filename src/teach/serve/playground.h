@@ -4,7 +4,7 @@
 #include <chrono>
 #include <expected>
 #include <mutex>
-#include <optional>
+#include <vector>
 
 #include "teach/catalogue.h"
 #include "teach/judge.h"
@@ -40,6 +40,8 @@ class Playground {
   Reply grade_exercise(const Job& job) const;
 
   PlaygroundSettings settings_;
+  // Children that a shell left to this process, such as the tee in `> >(tee log)`.
+  std::vector<pid_t> inherited_;
   std::atomic<bool> stop_ = false;
   std::mutex busy_;
   // The same for every job, so that an unchanged source is found in the compiler's cache.
