@@ -96,8 +96,10 @@ test('a link in a real HTML profile leads to its access', async ({ page }) => {
     encoding: 'utf8',
     stdio: 'pipe',
   });
-  const [link] = /labs\/coalescing\?[^"]+/.exec(html)!;
-  await openLab(page, link.replaceAll('&amp;', '&'));
+  await page.goto('about:blank');
+  await page.setContent(html);
+  const link = new URL((await page.locator('a[href*="/labs/"]').getAttribute('href'))!);
+  await openLab(page, link.pathname.slice(1) + link.search);
   await expectFigures(page, { units: '32', efficiency: '12.5%' });
 });
 
