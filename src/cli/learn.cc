@@ -34,6 +34,7 @@ teach::Page standard_output_page() {
                 toolchain::environment_variable("TERM") != "dumb";
   if (winsize size{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0) {
     page.width = std::min<std::size_t>(page.width, size.ws_col);
+    page.height = size.ws_row;
   }
   return page;
 }
@@ -95,17 +96,16 @@ Result<int> check_one_file(const std::string& name, const LearnOptions& options)
   const Result<const Exercise*> exercise =
       exercise_named(*catalogue, name.empty() ? options.file : name);
   if (!exercise) return std::unexpected(exercise.error());
-  const auto judge = teach::Judge::create({*exercise, 1}, teach::Tests::Public);
-  if (!judge) return std::unexpected(judge.error());
   teach::catch_interruptions();
-  return report_attempt(**exercise, teach::attempt(*judge, **exercise, options.file), options);
+  return report_attempt(**exercise, teach::attempt(**exercise, options.file), options);
 }
 
 Result<int> list_exercises(const Tutor& tutor, const LearnOptions& options) {
   const Result<teach::Progress> progress = tutor.workbook().progress().read();
   if (!progress) return std::unexpected(progress.error());
-  return print_answer(tutor.listing(*progress) + '\n' + tutor.progress_bar(*progress), options.json,
-                      tutor.listing_json(*progress));
+  return print_answer(
+      tutor.listing(*progress, tutor.exercises().size()) + '\n' + tutor.progress_bar(*progress),
+      options.json, tutor.listing_json(*progress));
 }
 
 Result<int> check_every_exercise(const Tutor& tutor, const LearnOptions& options) {
@@ -143,10 +143,8 @@ Result<int> act_in_workbook(const std::string& action, const std::string& name,
                             const LearnOptions& options) {
   auto workbook = teach::Workbook::open(options.folder, options.set, warn_learner);
   if (!workbook) return std::unexpected(workbook.error());
-  auto judge = teach::Judge::create(workbook->catalogue().exercises, teach::Tests::Public);
-  if (!judge) return std::unexpected(judge.error());
   teach::catch_interruptions();
-  const Tutor tutor(std::move(*workbook), std::move(*judge), standard_output_page());
+  const Tutor tutor(std::move(*workbook), standard_output_page());
 
   if (action == "list") return list_exercises(tutor, options);
   if (options.all) return check_every_exercise(tutor, options);

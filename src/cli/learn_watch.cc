@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
@@ -16,6 +17,7 @@ using teach::Exercise;
 using teach::Ink;
 
 constexpr std::chrono::milliseconds kGlance(150);
+constexpr std::size_t kRowsAroundList = 7;
 
 // Notices saves by reading the files. That works with editors that save by renaming, and on
 // Windows and network drives, where no notification comes.
@@ -131,7 +133,8 @@ class Watch {
     } else if (key == 'h') {
       draw(text_of(tutor_.hint(*exercise_)));
     } else if (key == 'l') {
-      show(tutor_.listing(progress_) +
+      show(tutor_.listing(progress_,
+                          std::max(tutor_.page().height, 2 * kRowsAroundList) - kRowsAroundList) +
            tr("\nSave any exercise's file to switch to it.\n",
               "\n保存任意一个练习的文件，即可切换到该练习。\n") +
            footer());

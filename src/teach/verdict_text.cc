@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "report/finding.h"
 #include "support/language.h"
 #include "teach/budgets.h"
 #include "teach/plain_text.h"
@@ -30,10 +33,21 @@ class VerdictWriter {
     return achieved ? inked("✓", Ink::Green, colour_) : inked("✗", Ink::Red, colour_);
   }
 
+  // A finding can end the tests before any answer is known.
+  bool has_failed_at(Standing standing) const {
+    const auto is_finding = [](const Problem& problem) {
+      return report::finding_kind_named(problem.reason).has_value();
+    };
+    const bool is_next = static_cast<u8>(standing) == static_cast<u8>(verdict_.standing) + 1;
+    if (standing == Standing::Safe)
+      return is_next || std::ranges::any_of(verdict_.problems, is_finding);
+    return is_next && !std::ranges::all_of(verdict_.problems, is_finding);
+  }
+
   std::string step(Standing standing, const std::string& what) const {
-    const bool unreached = static_cast<u8>(standing) > static_cast<u8>(verdict_.standing) + 1;
-    if (unreached) return inked("  · " + what, Ink::Faint, colour_) + '\n';
-    return fmt::format("  {} {}\n", mark(standing <= verdict_.standing), what);
+    const bool achieved = standing <= verdict_.standing;
+    if (achieved || has_failed_at(standing)) return fmt::format("  {} {}\n", mark(achieved), what);
+    return inked("  · " + what, Ink::Faint, colour_) + '\n';
   }
 
   std::string quoted(const std::string& heading, const std::string& output) const {

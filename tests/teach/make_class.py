@@ -1,6 +1,6 @@
 """Writes a class's submissions for the exercise vector-add: make_class.py FOLDER STUDENTS.
 
-No two files are the same, so each is judged. A folder's name ends in the kind of answer in it.
+No two files with code are the same, so each is judged. A folder's name ends in its kind of answer.
 """
 
 import itertools

@@ -32,8 +32,10 @@ class Class(Teaching):
         feedback = self.read("grades/students/002 wrong/feedback.txt")
         self.assertRegex(feedback, r"c\[0\] is 0, but should be \S+ \(tolerance 1e-05\)")
         self.assertIn("n = 1000", feedback)
-        self.assertIn("vector-add.cu:4: error: read of element 1000 of a",
-                      self.read("grades/students/004 unguarded/feedback.txt"))
+        self.assertIn("✗ gives the right answers\n  · has no bug", feedback)
+        feedback = self.read("grades/students/004 unguarded/feedback.txt")
+        self.assertIn("vector-add.cu:4: error: read of element 1000 of a", feedback)
+        self.assertIn("· gives the right answers\n  ✗ has no bug", feedback)
         results = self.results()
         for student in ("005 wasteful", "007 endless", "013 typo"):
             self.assertEqual(results[student]["problems"][0]["line"], 4, student)

@@ -7,6 +7,7 @@
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
+#include "toolchain/discovery.h"
 #include "toolchain/source_text.h"
 
 namespace warplab::teach {
@@ -18,18 +19,38 @@ std::string typed_path(const Path& path) {
   return on_one_line((is_within(path, here) ? path.lexically_relative(here) : path).native());
 }
 
+bool is_nvcc_installed() {
+  const Result<toolchain::Cache> cache = toolchain::Cache::open();
+  toolchain::Supervisor supervisor;
+  return cache && toolchain::find_compiler("nvcc", *cache, supervisor);
+}
+
+// "8" for "08-shared-memory", so that a row fits 80 columns.
+std::string short_lesson(const std::string& lesson) {
+  const std::optional<unsigned> number = toolchain::leading_number(lesson);
+  return number ? std::to_string(*number) : on_one_line(lesson);
+}
+
 }  // namespace
 
-Result<Attempt> attempt(const Judge& judge, const Exercise& exercise, const Path& file) {
+Result<Attempt> attempt(const Exercise& exercise, const Path& file) {
   if (!toolchain::is_file(file)) {
     return Attempt{refusal(exercise, reason::kMissing,
                            tr("there is no file {}", "找不到文件 {}", typed_path(file)))};
   }
   const Result<std::string> bytes = toolchain::read_file(file);
   if (!bytes) return std::unexpected(bytes.error());
-  Result<Verdict> verdict = judge.judge(exercise, *bytes);
+  const Result<Judge> judge = Judge::create({&exercise, 1}, Tests::Public);
+  if (!judge) return std::unexpected(judge.error());
+  Result<Verdict> verdict = judge->judge(exercise, *bytes);
   if (!verdict) return std::unexpected(verdict.error());
   return Attempt{std::move(*verdict), toolchain::decode_source(*bytes)};
+}
+
+Tutor::Tutor(Workbook workbook, Page page) : workbook_(std::move(workbook)), page_(page) {
+  const bool wants_nvcc =
+      !std::ranges::all_of(exercises(), [&](const Exercise& exercise) { return can_do(exercise); });
+  has_nvcc_ = wants_nvcc && is_nvcc_installed();
 }
 
 const Exercise* Tutor::next_to_do(const Progress& progress, const Exercise* after) const {
@@ -48,7 +69,7 @@ const Exercise* Tutor::current(const Progress& progress) const {
 }
 
 Result<Attempt> Tutor::check(const Exercise& exercise) const {
-  Result<Attempt> made = attempt(judge_, exercise, workbook_.file_of(exercise));
+  Result<Attempt> made = attempt(exercise, workbook_.file_of(exercise));
   if (!made) return made;
   const Result<Progress> stored = workbook_.progress().update([&](Progress& progress) {
     progress.current = exercise.name;
@@ -134,16 +155,20 @@ std::string Tutor::progress_bar(const Progress& progress) const {
             skipped == 0 ? "" : tr("; {} more with nvcc", "；装上 nvcc 后还有 {} 个", skipped));
 }
 
-std::string Tutor::listing(const Progress& progress) const {
+std::string Tutor::listing(const Progress& progress, std::size_t most) const {
   const Exercise* now = current(progress);
+  const std::size_t count = std::min(most, exercises().size());
+  const std::size_t middle = now == nullptr ? 0 : now - exercises().data();
+  const std::size_t first =
+      std::min(middle - std::min(middle, count / 2), exercises().size() - count);
   std::vector<report::Row> rows{
       {"", tr("State", "状态"), tr("Exercise", "练习"), tr("Lesson", "课程"), tr("Title", "标题")}};
-  for (const Exercise& exercise : exercises()) {
+  for (const Exercise& exercise : std::span(exercises()).subspan(first, count)) {
     const std::string open =
         can_do(exercise) ? tr("to do", "未完成") : tr("needs {}", "需要 {}", exercise.compiler);
     rows.push_back({&exercise == now ? ">" : "",
                     progress.of(exercise).passed ? tr("done", "已完成") : open, exercise.name,
-                    on_one_line(exercise.lesson), on_one_line(exercise.title.localised())});
+                    short_lesson(exercise.lesson), on_one_line(exercise.title.localised())});
   }
   return report::format_table(rows);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "teach/judge.h"
 #include "teach/learn/workbook.h"
 
@@ -8,6 +10,7 @@ namespace warplab::teach {
 struct Page {
   bool colour = false;
   std::size_t width = 100;
+  std::size_t height = std::numeric_limits<std::size_t>::max();
 };
 
 // One check of a learner's file.
@@ -17,20 +20,20 @@ struct Attempt {
   std::string source;
 };
 
-Result<Attempt> attempt(const Judge& judge, const Exercise& exercise, const Path& file);
+// With the public tests, and no sandbox. This process must have no other thread.
+Result<Attempt> attempt(const Exercise& exercise, const Path& file);
 
 // What `warplab learn` does, whether a subcommand or a key asks for it. Those that return text
 // return it for the terminal, and record in the progress what they did.
 class Tutor {
  public:
-  Tutor(Workbook workbook, Judge judge, Page page)
-      : workbook_(std::move(workbook)), judge_(std::move(judge)), page_(page) {}
+  Tutor(Workbook workbook, Page page);
 
   const Workbook& workbook() const { return workbook_; }
   const std::vector<Exercise>& exercises() const { return workbook_.catalogue().exercises; }
   const Page& page() const { return page_; }
-  // Whether its compiler is installed. One that is not holds nothing up.
-  bool can_do(const Exercise& exercise) const { return judge_.can_judge(exercise).has_value(); }
+  // One that needs nvcc holds nothing up where there is none.
+  bool can_do(const Exercise& exercise) const { return exercise.compiler != "nvcc" || has_nvcc_; }
 
   // The first after `after` that is still to do, going round. Null if there is no other.
   const Exercise* next_to_do(const Progress& progress, const Exercise* after) const;
@@ -46,13 +49,14 @@ class Tutor {
   std::string introduction(const Exercise& exercise) const;
   std::string hints_so_far(const Exercise& exercise, const Progress& progress) const;
   std::string progress_bar(const Progress& progress) const;
-  std::string listing(const Progress& progress) const;
+  // If there are more than `most`, those around the current one.
+  std::string listing(const Progress& progress, std::size_t most) const;
   std::string listing_json(const Progress& progress) const;
 
  private:
   Workbook workbook_;
-  Judge judge_;
   Page page_;
+  bool has_nvcc_ = false;
 };
 
 }  // namespace warplab::teach
