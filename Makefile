@@ -27,7 +27,7 @@ test:
 
 bench: all
 	@scripts/install-packages bench
-	build/bin/warplab run bench/versus_pocl.cu -O3 -std=c++17 -lOpenCL -- bench/kernels.cl
+	build/bin/warplab run bench/versus_opencl.cu -O3 -std=c++17 -lOpenCL -- pocl bench/kernels.cl
 	build/bin/warplab run bench/overheads.cu
 	hyperfine --shell=none --warmup 3 'build/bin/warplab run bench/hello.cu'
 	bench/edit_to_result

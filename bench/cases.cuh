@@ -1,6 +1,7 @@
 // What each benchmark runs: its kernel, launch shape and data.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 #include <vector>
@@ -42,7 +43,8 @@ inline std::vector<char> random_contents(const Array& array, std::mt19937& rando
   return bytes;
 }
 
-inline std::vector<Case> all_cases() {
+// `shrink`, a power of two, divides the side of every square, and its square every length.
+inline std::vector<Case> all_cases(int shrink = 1) {
   const auto floats = [](size_t count) { return Array{Element::Float, count}; };
   const auto doubles = [](size_t count) { return Array{Element::Double, count}; };
   const auto words = [](size_t count) { return Array{Element::Unsigned, count}; };
@@ -54,28 +56,34 @@ inline std::vector<Case> all_cases() {
     const dim3 grid(n / kTile, n / kTile);
     return Case{name, reinterpret_cast<const void*>(kernel), grid, dim3(kTile, kTile), in, out, n};
   };
-  constexpr int kMillion = 1 << 20;
-  const Array long_vector = floats(16 * kMillion);
-  const Array matrix = floats(512 * 512);
-  const Array image = floats(2048 * 2048);
+  const int million = (1 << 20) / shrink / shrink;
+  const int small = std::max(512 / shrink, 4 * kTile), large = 2048 / shrink;
+  const int bodies = std::max(4096 / shrink, kBlock);
+  const Array long_vector = floats(16 * million);
+  const Array matrix = floats(small * small);
+  const Array image = floats(large * large);
   Case strided_histogram =
-      line("histogram", histogram, 16 * kMillion, {words(16 * kMillion)}, words(kBlock));
-  strided_histogram.grid = 1024;
+      line("histogram", histogram, 16 * million, {words(16 * million)}, words(kBlock));
+  strided_histogram.grid = million / 1024;
+  Case strided_scale = line("grid_stride", grid_stride, 16 * million, {long_vector}, long_vector);
+  strided_scale.grid = million / 1024;
   return {
-      line("saxpy", saxpy, 16 * kMillion, {long_vector, long_vector}, long_vector),
-      square("matmul_naive", matmul_naive, 512, {matrix, matrix}, matrix),
-      square("matmul_tiled", matmul_tiled, 512, {matrix, matrix}, matrix),
-      line("reduction", reduction, 16 * kMillion, {long_vector}, floats(16 * kMillion / kBlock)),
-      square("transpose", transpose, 2048, {image}, image),
-      square("stencil", stencil, 2048, {image}, image),
+      line("saxpy", saxpy, 16 * million, {long_vector, long_vector}, long_vector),
+      square("matmul_naive", matmul_naive, small, {matrix, matrix}, matrix),
+      square("matmul_tiled", matmul_tiled, small, {matrix, matrix}, matrix),
+      line("reduction", reduction, 16 * million, {long_vector}, floats(16 * million / kBlock)),
+      square("transpose", transpose, large, {image}, image),
+      square("stencil", stencil, large, {image}, image),
       strided_histogram,
-      square("mandelbrot", mandelbrot, 1024, {}, words(kMillion)),
-      line("gather", gather, kMillion, {words(8 * kMillion), floats(1 << 16)}, floats(kMillion)),
-      line("transcendental", transcendental, 2 * kMillion, {floats(2 * kMillion)},
-           floats(2 * kMillion)),
-      line("gcd", gcd, kMillion, {words(kMillion), words(kMillion)}, words(kMillion)),
-      line("nbody_double", nbody_double, 4096, {doubles(4096), doubles(4096)}, doubles(4096)),
-      line("scan", scan, 4 * kMillion, {words(4 * kMillion)}, words(4 * kMillion)),
-      square("convolution", convolution, 2048, {image, floats(25)}, image),
+      strided_scale,
+      square("mandelbrot", mandelbrot, large / 2, {}, words(million)),
+      line("gather", gather, million, {words(8 * million), floats(1 << 16)}, floats(million)),
+      line("transcendental", transcendental, 2 * million, {floats(2 * million)},
+           floats(2 * million)),
+      line("gcd", gcd, million, {words(million), words(million)}, words(million)),
+      line("nbody_double", nbody_double, bodies, {doubles(bodies), doubles(bodies)},
+           doubles(bodies)),
+      line("scan", scan, 4 * million, {words(4 * million)}, words(4 * million)),
+      square("convolution", convolution, large, {image, floats(25)}, image),
   };
 }

@@ -74,6 +74,10 @@ kernel void histogram(global const uint* in, global uint* bins, int n) {
   atomic_add(&bins[get_local_id(0)], counts[get_local_id(0)]);
 }
 
+kernel void grid_stride(global const float* in, global float* out, int n) {
+  for (int i = get_global_id(0); i < n; i += get_global_size(0)) out[i] = 2 * in[i];
+}
+
 // Explicit fused multiply-adds, since a last-bit difference would change an iteration count.
 kernel void mandelbrot(global uint* iterations, int n) {
   int x = get_global_id(0);

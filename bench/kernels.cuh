@@ -74,6 +74,12 @@ __global__ void histogram(const unsigned* in, unsigned* bins, int n) {
   atomicAdd(&bins[threadIdx.x], counts[threadIdx.x]);
 }
 
+__global__ void grid_stride(const float* in, float* out, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+    out[i] = 2 * in[i];
+  }
+}
+
 // Explicit fused multiply-adds, since a last-bit difference would change an iteration count.
 __global__ void mandelbrot(unsigned* iterations, int n) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// Runs a case on PoCL.
+// Runs a case through OpenCL.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -25,9 +25,9 @@ inline void check_cl(cl_int status, const char* call) {
   }()
 #define CL_CALL(function, ...) check_cl(function(__VA_ARGS__), #function)
 
-struct Pocl {
-  explicit Pocl(const std::string& source_path) {
-    cl_device_id device = find_device();
+struct OpenCl {
+  OpenCl(const std::string& platform, const std::string& source_path) {
+    cl_device_id device = find_device(platform);
     context = CL_CREATE(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
     queue = CL_CREATE(clCreateCommandQueue, context, device, 0);
     std::ifstream file(source_path);
@@ -40,19 +40,19 @@ struct Pocl {
     CL_CALL(clBuildProgram, program, 1, &device, "", nullptr, nullptr);
   }
 
-  static cl_device_id find_device() {
+  static cl_device_id find_device(const std::string& platform) {
     cl_platform_id platforms[16];
     cl_uint count = 0;
     clGetPlatformIDs(16, platforms, &count);
     for (cl_uint i = 0; i < count && i < 16; i++) {
       char name[256] = {};
       CL_CALL(clGetPlatformInfo, platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, nullptr);
-      if (std::string(name) != "Portable Computing Language") continue;
+      if (name != platform) continue;
       cl_device_id device = nullptr;
-      CL_CALL(clGetDeviceIDs, platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, nullptr);
+      CL_CALL(clGetDeviceIDs, platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
       return device;
     }
-    throw std::runtime_error("PoCL is not installed");
+    throw std::runtime_error(platform + " is not installed");
   }
 
   cl_context context;
@@ -62,15 +62,15 @@ struct Pocl {
 
 class OpenClRun {
  public:
-  OpenClRun(const Pocl& pocl, const Case& test, std::vector<std::vector<char>>& inputs)
-      : queue_(pocl.queue),
+  OpenClRun(const OpenCl& peer, const Case& test, std::vector<std::vector<char>>& inputs)
+      : queue_(peer.queue),
         case_(test),
-        kernel_(CL_CREATE(clCreateKernel, pocl.program, test.name)) {
+        kernel_(CL_CREATE(clCreateKernel, peer.program, test.name)) {
     for (auto& input : inputs) {
-      buffers_.push_back(CL_CREATE(clCreateBuffer, pocl.context, CL_MEM_COPY_HOST_PTR, input.size(),
+      buffers_.push_back(CL_CREATE(clCreateBuffer, peer.context, CL_MEM_COPY_HOST_PTR, input.size(),
                                    input.data()));
     }
-    buffers_.push_back(CL_CREATE(clCreateBuffer, pocl.context, 0, test.output.bytes(), nullptr));
+    buffers_.push_back(CL_CREATE(clCreateBuffer, peer.context, 0, test.output.bytes(), nullptr));
     cl_uint index = 0;
     for (const cl_mem& buffer : buffers_)
       CL_CALL(clSetKernelArg, kernel_, index++, sizeof buffer, &buffer);

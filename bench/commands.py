@@ -1,0 +1,46 @@
+"""Prints what a second core gains, and what profile and check cost beside run.
+
+python3 bench/commands.py [KERNEL...]
+"""
+
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+BENCH = Path(__file__).resolve().parent
+WARPLAB = BENCH.parent / "build/bin/warplab"
+
+
+class Time(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def times(command: str, jobs: int, rounds: int) -> dict[str, Time]:
+    done = subprocess.run(
+        [str(WARPLAB), command, "--jobs", str(jobs), str(BENCH / "kernel_times.cu"), "-O3",
+         "-std=c++17", "--", str(rounds), *sys.argv[1:]],
+        capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(done.stderr)
+    rows = (line.split() for line in done.stdout.splitlines())
+    return {name: Time(float(wall), float(cpu)) for name, wall, cpu, _ in rows}
+
+
+def main() -> None:
+    one, two = times("run", 1, 5), times("run", 2, 5)
+    profiled, checked = times("profile", 1, 3), times("check", 1, 2)
+    print(f"{'kernel':16} {'run, ms':>9} {'2 cores':>9} {'profile':>9} {'check':>9}")
+    ratios = []
+    for name, base in one.items():
+        ratios.append((base.wall / two[name].wall, profiled[name].cpu / base.cpu,
+                       checked[name].cpu / base.cpu))
+        print(f"{name:16} {base.cpu:9.1f}", *(f"{ratio:9.2f}" for ratio in ratios[-1]))
+    means = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
+    print(f"{'geometric mean':26}", *(f"{mean:9.2f}" for mean in means))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+// Prints each kernel's name, its best wall and CPU time in ms, and the peak memory so far in MiB.
+// Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [NAME...]
+#include <sys/resource.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "cuda_side.cuh"
+#include "timing.cuh"
+
+int main(int argc, char** argv) {
+  if (argc < 2) return EXIT_FAILURE;
+  for (const Case& test : chosen_cases({argv + 2, argv + argc})) {
+    CudaRun run(test, inputs_of(test));
+    Best best;
+    for (int round = std::atoi(argv[1]); round > 0; round--) best.time(run);
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("%s %.2f %.2f %ld\n", test.name, best.wall, best.cpu, usage.ru_maxrss / 1024);
+  }
+}
