@@ -32,8 +32,8 @@ browser_module(model wasm/model/*.cc)
 set_target_properties(model browser_common PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The stepper's kernels need few instruction families; the rest would multiply its size.
-set(families barriers control integer load_store logic moves predicates
-             special_registers warp)
+set(families barriers control integer loads logic moves predicates
+             special_registers stores warp)
 list(TRANSFORM families REPLACE ".+" "exec/instructions/\\0.cc")
 browser_module(stepper wasm/stepper/*.cc ptx/*.cc lower/*.cc exec/*.cc memory/address_space.cc
                ${families})

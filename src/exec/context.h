@@ -13,8 +13,16 @@ namespace warplab::exec {
 
 // The threads that skip the body of a short branch, and their values of what it writes.
 struct Detour {
+  static constexpr std::size_t kMostValues = 16;
+
   ThreadSet skipping;
-  std::vector<Value> values;
+  std::array<Value, kMostValues> values;
+};
+
+struct Prefetch {
+  const Op* op = nullptr;
+  const Pattern* pattern = nullptr;
+  u64 base = 0;
 };
 
 // What a handler works with: the running group, its registers, its block and its memory.
@@ -124,13 +132,13 @@ class Context {
 
   // The window that holds `address`. It is empty if there is none, and for local memory.
   WARPLAB_INLINE Window window(const Op* op, Space space, u64 address) {
-    if (space == Space::Shared && shared_window_.holds(address, 1)) return shared_window_;
-    const u32 hint = cache(op).window;
-    if (space != Space::Shared && space != Space::Local && hint < global_windows_.size() &&
-        global_windows_[hint].holds(address, 1)) {
-      return global_windows_[hint];
-    }
+    const Window& likely = likely_window(op, space);
+    if (space != Space::Local && likely.holds(address, 1)) return likely;
     return find_window(op, space, address);
+  }
+  // The block's own shared memory, or else the global memory that the op used last.
+  WARPLAB_INLINE const Window& likely_window(const Op* op, Space space) const {
+    return space == Space::Shared ? shared_window_ : global_windows_[cache(op).window];
   }
 
   // One thread's access to any space. `alignment` is a power of two. False after a fault.
@@ -164,6 +172,7 @@ class Context {
   std::optional<Fault> fault;
   bool made_progress = false;
   Detour detour;
+  Prefetch last_prefetch;
   // How a block starts: after the kernel's prologue, once that has run.
   const Op* entry;
   std::vector<Value> entry_values;
@@ -192,8 +201,9 @@ class Context {
 
   const memory::AddressSpace& memory_;
   Window shared_window_;
-  std::vector<Window> global_windows_;
-  // Keeps their memory alive.
+  // Those not in use are empty.
+  std::array<Window, 64> global_windows_;
+  // Keeps the memory of those in use alive.
   std::vector<std::shared_ptr<const memory::Mapping>> mappings_;
 };
 

@@ -5,7 +5,6 @@
 namespace warplab::exec {
 namespace {
 
-constexpr std::size_t kMaxGlobalWindows = 64;
 // A GPU hands out shared memory in units of this size, and faults only beyond the last.
 constexpr u32 kSharedGranule = 128;
 
@@ -41,21 +40,21 @@ Window Context::shared_window_of(const Block& owner, u64 first_address) const {
 }
 
 Window Context::find_global_window(const Op* op, u64 address) {
-  u32& index = cache(op).window;
-  for (index = 0; index < global_windows_.size(); ++index) {
-    if (global_windows_[index].holds(address, 1)) return global_windows_[index];
+  u32& hint = cache(op).window;
+  for (u32 index = 0; index < mappings_.size(); ++index) {
+    if (global_windows_[index].holds(address, 1)) return global_windows_[hint = index];
   }
   auto mapping = memory_.find(address);
   if (!mapping) return {};
-  if (global_windows_.size() == kMaxGlobalWindows) {
-    global_windows_.clear();
+  if (mappings_.size() == global_windows_.size()) {
+    global_windows_.fill({});
     mappings_.clear();
-    index = 0;
   }
-  global_windows_.push_back(
-      {mapping->address, mapping->size, mapping->bytes, Space::Global, mapping->host_visible});
+  hint = static_cast<u32>(mappings_.size());
+  global_windows_[hint] = {mapping->address, mapping->size, mapping->bytes, Space::Global,
+                           mapping->host_visible};
   mappings_.push_back(std::move(mapping));
-  return global_windows_.back();
+  return global_windows_[hint];
 }
 
 Window Context::find_window(const Op* op, Space space, u64 address) {

@@ -46,7 +46,9 @@ const Op* run_plain(const Op* op, Context& context) {
   return run_each_lane(op, context);
 }
 
-Value derive_pattern(const Op* op, Context& context, const Value* sources) {
+namespace {
+
+[[gnu::noinline]] Value look_up_pattern(const Op* op, Context& context, const Value* sources) {
   Derivation derivation{op};
   for (std::size_t index = 0; index < op->sources.size(); ++index) {
     derivation.sources[index] = sources[index];
@@ -64,6 +66,22 @@ Value derive_pattern(const Op* op, Context& context, const Value* sources) {
     op->definition(op->mode, lane_sources.data(), &result);
     return result;
   });
+}
+
+}  // namespace
+
+Value derive_pattern(const Op* op, Context& context, const Value* sources) {
+  const Value* predicted =
+      context.workspace.predict(context.cache(op), [&](const Derivation& known) {
+        for (std::size_t index = 0; index < op->sources.size(); ++index) {
+          const u64 base = op->sources[index].width == Width::Wide
+                               ? sources[index].base
+                               : static_cast<u32>(sources[index].base);
+          if (known.sources[index] != Value{base, sources[index].pattern}) return false;
+        }
+        return known.op == op;
+      });
+  return predicted != nullptr ? *predicted : look_up_pattern(op, context, sources);
 }
 
 }  // namespace warplab::exec

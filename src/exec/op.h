@@ -47,6 +47,10 @@ using LaneFunction = void (*)(Mode, const u64* sources, u64* results);
 // An instruction bound to its handler.
 struct Op {
   Handler run = nullptr;
+  // A handler for the common case may leave the rest to this one.
+  Handler fallback = nullptr;
+  // One that only tells the observer leaves the work to this one.
+  Handler unobserved = nullptr;
   std::span<const Operand> results;
   std::span<const Operand> sources;
   // Where a branch goes if its predicate is true, and if false; where a call returns.

@@ -36,6 +36,11 @@ std::unique_ptr<Pattern> analyse(std::vector<i64> offsets, unsigned threads) {
     pattern->odd_lanes[thread / kWarpSize] |= static_cast<u32>(offset & 1) << thread % kWarpSize;
   }
   pattern->run_stride = find_run_stride(std::span(offsets).first(threads));
+  if (pattern->run_stride && threads % kWarpSize == 0) {
+    for (unsigned first = 0; first < threads; first += kRunLength) {
+      pattern->run_offsets.push_back(offsets[first]);
+    }
+  }
   pattern->narrow_offsets.assign(offsets.begin(), offsets.end());
   pattern->offsets = std::move(offsets);
   return pattern;

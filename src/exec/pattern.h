@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -32,8 +33,19 @@ struct Pattern {
   std::array<LaneMask, kMaxWarps> odd_lanes{};
   // The step from lane to lane within every full run, if there is just one.
   std::optional<i64> run_stride;
+  // With a stride and only whole warps: the offset of each run's first lane. Otherwise empty.
+  std::vector<i64> run_offsets;
 
   Range range_over(const ThreadSet& threads) const;
+  // Wider, but quicker: it takes in the warps' other lanes.
+  WARPLAB_INLINE Range range_of_warps(const ThreadSet& threads) const {
+    Range found = warp_ranges[*threads.warps()];
+    for (const unsigned warp : SetBits(threads.warp_mask() & (threads.warp_mask() - 1))) {
+      found = {std::min(found.lowest, warp_ranges[warp].lowest),
+               std::max(found.highest, warp_ranges[warp].highest)};
+    }
+    return found;
+  }
 };
 
 // A register's value in all the threads of a group:

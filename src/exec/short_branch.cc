@@ -11,7 +11,7 @@ namespace {
 using Outputs = std::vector<lower::LiveSlot>;
 
 // Mode::variant is 0 if the body runs where the predicate is true.
-const Op* run_short_branch(const Op* op, Context& context) {
+WARPLAB_INLINE const Op* run_short_branch(const Op* op, Context& context) {
   const Value predicate = context.value(op->sources[0]);
   if (predicate.is_uniform()) return context.go_to(op, op->targets[~predicate.base & 1]);
   const unsigned side = op->mode.variant;
@@ -25,14 +25,14 @@ const Op* run_short_branch(const Op* op, Context& context) {
     threads.take_all(detour.skipping);
     return context.go_to(op, op->targets[1 - side]);
   }
-  detour.values.clear();
+  Value* kept = detour.values.data();
   for (const auto [slot, width] : op->attached<Outputs>()) {
-    detour.values.push_back(context.group->values[context.group->frame.first_slot + slot]);
+    *kept++ = context.group->values[context.group->frame.first_slot + slot];
   }
   return op->targets[side];
 }
 
-const Op* run_rejoin(const Op* op, Context& context) {
+WARPLAB_INLINE const Op* run_rejoin(const Op* op, Context& context) {
   Detour& detour = context.detour;
   if (detour.skipping.empty()) return context.go_to(op, op->targets[0]);
   Group& group = *context.group;
@@ -85,11 +85,12 @@ void bind_short_branches(std::span<Op> function) {
     Op* end =
         branch.targets[side] == body ? find_body_end(function.subspan(index + 1), join) : nullptr;
     if (end == nullptr) continue;
-    branch.run = run_short_branch;
+    Outputs outputs = outputs_of({body, end}, *join->starts);
+    if (outputs.size() > Detour::kMostValues) continue;
+    branch.run = for_this_cpu<run_short_branch>();
     branch.mode.variant = static_cast<u8>(side);
-    end->run = run_rejoin;
-    branch.attachment = end->attachment =
-        std::make_shared<const Outputs>(outputs_of({body, end}, *join->starts));
+    end->run = for_this_cpu<run_rejoin>();
+    branch.attachment = end->attachment = std::make_shared<const Outputs>(std::move(outputs));
   }
 }
 

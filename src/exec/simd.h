@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "exec/thread_set.h"
+#include "support/bits.h"
 
 // A fast path is an ordinary loop over a warp's 32 lanes. The compiler vectorises it once for each
 // instruction set, and the best that the CPU has is chosen when a kernel is prepared.
@@ -10,8 +10,10 @@
 // Marks a loop whose iterations are independent, though its input and output may be the same array.
 #if defined(__clang__)
 #define WARPLAB_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define WARPLAB_VECTORIZE_BY_8 _Pragma("clang loop vectorize(assume_safety) vectorize_width(8)")
 #else
 #define WARPLAB_VECTORIZE _Pragma("GCC ivdep")
+#define WARPLAB_VECTORIZE_BY_8 WARPLAB_VECTORIZE
 #endif
 
 // Code must be inlined to take on its caller's instruction set.
@@ -19,6 +21,11 @@
 #define WARPLAB_INLINE_LAMBDA __attribute__((always_inline))
 
 namespace warplab::exec {
+
+inline constexpr unsigned kWarpSize = 32;
+
+using LaneMask = u32;
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 
 // Baseline is SSE2, NEON or WebAssembly SIMD, whichever the build is for.
 enum class SimdLevel : u8 { Baseline, Avx2, Avx512 };

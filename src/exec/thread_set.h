@@ -1,17 +1,14 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
-#include "support/bits.h"
+#include "exec/simd.h"
 
 namespace warplab::exec {
 
-inline constexpr unsigned kWarpSize = 32;
 inline constexpr unsigned kMaxWarps = 32;
 inline constexpr unsigned kMaxThreads = kWarpSize * kMaxWarps;
-
-using LaneMask = u32;
-inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 
 // Some of a block's threads. Thread `t` is lane `t % 32` of warp `t / 32`.
 class ThreadSet {
@@ -60,28 +57,41 @@ class ThreadSet {
   }
 
   // Moves the lanes that `masks[warp]` names into `into`, which must be empty.
+  // It reads the masks of all warps.
   template <class Masks>
-  void move_lanes(Masks masks, ThreadSet& into) {
+  WARPLAB_INLINE void move_lanes(Masks masks, ThreadSet& into) {
     u32 staying = 0;
     u32 moved = 0;
-    for (const unsigned warp : warps()) {
+    for_each_in_span([&](unsigned warp) WARPLAB_INLINE_LAMBDA {
       const LaneMask leaving = lanes_[warp] & masks[warp];
       const LaneMask rest = lanes_[warp] ^ leaving;
       into.lanes_[warp] = leaving;
       lanes_[warp] = rest;
-      moved |= static_cast<u32>(leaving != 0) << warp;
-      staying |= static_cast<u32>(rest != 0) << warp;
-    }
+      moved |= leaving != 0 ? kLaneBit[warp] : 0;
+      staying |= rest != 0 ? kLaneBit[warp] : 0;
+    });
     warps_ = staying;
     into.warps_ = moved;
   }
-  void take_all(ThreadSet& from) {
-    for (const unsigned warp : from.warps()) {
+  WARPLAB_INLINE void take_all(ThreadSet& from) {
+    from.for_each_in_span([&](unsigned warp) WARPLAB_INLINE_LAMBDA {
       lanes_[warp] |= from.lanes_[warp];
       from.lanes_[warp] = 0;
-    }
+    });
     warps_ |= from.warps_;
     from.warps_ = 0;
+  }
+
+  // The union of `masks[warp]` over the set's lanes, and of its complement.
+  template <class Masks>
+  WARPLAB_INLINE std::pair<LaneMask, LaneMask> any_set_and_clear(Masks masks) const {
+    LaneMask set = 0;
+    LaneMask clear = 0;
+    for_each_in_span([&](unsigned warp) WARPLAB_INLINE_LAMBDA {
+      set |= lanes_[warp] & masks[warp];
+      clear |= lanes_[warp] & ~masks[warp];
+    });
+    return {set, clear};
   }
 
   ThreadSet& operator|=(const ThreadSet& other) {
@@ -126,6 +136,19 @@ class ThreadSet {
   }
 
  private:
+  // Visits every warp up to the last in the set, and some beyond, a vector of them at a time.
+  template <class Visit>
+  WARPLAB_INLINE void for_each_in_span(Visit visit) const {
+    constexpr unsigned kTogether = 8;
+    if (warps_ >> kTogether == 0) {
+      WARPLAB_VECTORIZE_BY_8
+      for (unsigned warp = 0; warp < kTogether; ++warp) visit(warp);
+    } else {
+      WARPLAB_VECTORIZE_BY_8
+      for (unsigned warp = 0; warp < kMaxWarps; ++warp) visit(warp);
+    }
+  }
+
   u32 warps_ = 0;
   std::array<LaneMask, kMaxWarps> lanes_{};
 };

@@ -98,13 +98,22 @@ class Origin {
 // An affine access tends to move by the same step from block to block, or round a loop. Fetching
 // the next one now hides memory behind the instructions in between, as a GPU's other warps would.
 template <u32 kSize>
-WARPLAB_INLINE void prefetch_next(const Op* op, const Context& context, const Window& window,
+WARPLAB_INLINE void prefetch_next(const Op* op, Context& context, const Window& window,
                                   const Addresses& addresses) {
   constexpr u64 kFitsInCache = u64{2} << 20;
   if (window.size <= kFitsInCache || addresses.pattern == nullptr) return;
   OpCache& cache = context.cache(op);
   const u64 step = addresses.base - std::exchange(cache.last_base, addresses.base);
   if (std::exchange(cache.last_step, step) != step) return;
+  // The loads of a stencil want nearly the same lines.
+  const Range range = addresses.pattern->range;
+  const u64 nearby = (static_cast<u64>(range.highest) - static_cast<u64>(range.lowest)) / 4;
+  Prefetch& last = context.last_prefetch;
+  if (last.op < op && last.pattern == addresses.pattern &&
+      addresses.base - last.base + nearby < 2 * nearby) {
+    return;
+  }
+  last = {op, addresses.pattern, addresses.base};
   constexpr unsigned kLanesPerLine = std::min(64 / kSize, 16U);
   const Origin origin(window, addresses);
   for (const unsigned warp : context.threads().warps()) {

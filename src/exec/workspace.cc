@@ -22,11 +22,10 @@ bool Workspace::is_worth_keeping(u64 hash, OpCache& cache) {
   return std::exchange(seen_[hash % kSeenEntries], tag) == tag;
 }
 
-Value Workspace::remember(const Derivation& derivation, u64 hash, Value value) {
+u32 Workspace::remember(const Derivation& derivation, u64 hash, Value value) {
   derived_.push_back({derivation, value});
   while (buckets_[hash % kBuckets] != 0) ++hash;
-  buckets_[hash % kBuckets] = static_cast<u16>(derived_.size());
-  return value;
+  return buckets_[hash % kBuckets] = static_cast<u16>(derived_.size());
 }
 
 }  // namespace warplab::exec

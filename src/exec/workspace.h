@@ -23,6 +23,8 @@ struct OpCache {
   Value result;
   // How many patterns it has computed without knowing that they would be needed again.
   u32 guesses = 0;
+  // Its latest derivation, plus 1.
+  u32 derived = 0;
   // Which of the worker's global windows it used last.
   u32 window = 0;
   // What it read last, if it polls.
@@ -46,9 +48,21 @@ class Workspace {
   template <class Compute>
   Value derive(const Derivation& derivation, OpCache& cache, unsigned bits, Compute compute) {
     const u64 hash = hash_of(derivation);
-    if (const Value* known = find(derivation, hash)) return *known;
-    if (!is_worth_keeping(hash, cache)) return Value::varying();
-    return remember(derivation, hash, tabulate(bits, compute));
+    u32 known = find(derivation, hash);
+    if (known == 0 && !is_worth_keeping(hash, cache)) return Value::varying();
+    if (known == 0) known = remember(derivation, hash, tabulate(bits, compute));
+    if (cache.derived != 0) derived_[cache.derived - 1].follower = known;
+    cache.derived = known;
+    return derived_[known - 1].value;
+  }
+
+  // An op's derivations come in the same order in every block. This is the next, if `is_wanted`.
+  template <class IsWanted>
+  const Value* predict(OpCache& cache, IsWanted is_wanted) {
+    const u32 next = cache.derived == 0 ? 0 : derived_[cache.derived - 1].follower;
+    if (next == 0 || !is_wanted(derived_[next - 1].derivation)) return nullptr;
+    cache.derived = next;
+    return &derived_[next - 1].value;
   }
 
   template <class Compute>
@@ -70,6 +84,8 @@ class Workspace {
   struct Derived {
     Derivation derivation;
     Value value;
+    // What its op derived next, plus 1.
+    u32 follower = 0;
   };
   static constexpr std::size_t kBuckets = 8192;
 
@@ -85,15 +101,15 @@ class Workspace {
     return (hash ^ hash >> 29) * kOdd >> 32;
   }
 
-  const Value* find(const Derivation& derivation, u64 hash) const {
-    for (; buckets_[hash % kBuckets] != 0; ++hash) {
-      const Derived& known = derived_[buckets_[hash % kBuckets] - 1];
-      if (known.derivation == derivation) return &known.value;
-    }
-    return nullptr;
+  // These two give an index into `derived_` plus 1, or 0 for none.
+  u32 find(const Derivation& derivation, u64 hash) const {
+    while (buckets_[hash % kBuckets] != 0 &&
+           derived_[buckets_[hash % kBuckets] - 1].derivation != derivation)
+      ++hash;
+    return buckets_[hash % kBuckets];
   }
+  u32 remember(const Derivation& derivation, u64 hash, Value value);
   bool is_worth_keeping(u64 hash, OpCache& cache);
-  Value remember(const Derivation& derivation, u64 hash, Value value);
 
   Dim3 shape_;
   std::vector<Derived> derived_;

@@ -46,6 +46,7 @@ Result<Program> lower_kernel(const Image& image, const KernelInfo& kernel,
     }
     mark_unused_results(function);
     if (instrumentation.rewrite != nullptr) instrumentation.rewrite(function);
+    if (!instrumentation.plain_definitions) mark_unseen_nans(function);
     assign_slots(function);
     program.functions.push_back(std::move(function));
   }

@@ -1,6 +1,7 @@
 #include "lower/peephole.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
@@ -40,9 +41,10 @@ std::string_view fusable_suffix(const Instruction& instruction) {
 // sources still hold the same values.
 template <class Wanted>
 std::optional<Instruction> take_definition(std::vector<Instruction>& earlier,
-                                           const Operand& operand, Wanted wanted) {
+                                           const Operand& operand, std::size_t sources,
+                                           Wanted wanted) {
   const std::span<Instruction> since = since_definition(earlier, operand);
-  if (since.empty() || since[0].sources.size() != 2 || !wanted(since[0])) return std::nullopt;
+  if (since.empty() || since[0].sources.size() != sources || !wanted(since[0])) return std::nullopt;
   for (const Instruction& between : since) {
     for (const Operand& source : since[0].sources) {
       if (mentions(between.results, source)) return std::nullopt;
@@ -56,12 +58,13 @@ std::optional<Instruction> take_definition(std::vector<Instruction>& earlier,
 // Each of these appends one instruction for `sum` and the product at its source `side`, if it can.
 
 bool fuse_floats(Function& function, std::vector<Instruction>& earlier, const Instruction& sum,
-                 std::size_t side) {
+                 std::size_t side, const Usage& /*usage*/) {
   const std::string suffix(fusable_suffix(sum));
   if (suffix.empty()) return false;
-  const auto product = take_definition(earlier, sum.sources[side], [&](const Instruction& found) {
-    return found.opcode() == "mul" && fusable_suffix(found) == suffix;
-  });
+  const auto product =
+      take_definition(earlier, sum.sources[side], 2, [&](const Instruction& found) {
+        return found.opcode() == "mul" && fusable_suffix(found) == suffix;
+      });
   if (!product) return false;
   Instruction fused = sum;
   fused.mnemonic = "fma.rn" + suffix;
@@ -80,10 +83,10 @@ bool fuse_floats(Function& function, std::vector<Instruction>& earlier, const In
 }
 
 bool fuse_integers(Function& /*function*/, std::vector<Instruction>& earlier,
-                   const Instruction& sum, std::size_t side) {
+                   const Instruction& sum, std::size_t side, const Usage& /*usage*/) {
   const bool wide = sum.mnemonic == "add.s64";
   if (!wide && sum.mnemonic != "add.s32") return false;
-  auto product = take_definition(earlier, sum.sources[side], [&](const Instruction& found) {
+  auto product = take_definition(earlier, sum.sources[side], 2, [&](const Instruction& found) {
     if (wide) return found.mnemonic == "mul.wide.s32" || found.mnemonic == "mul.wide.u32";
     return found.mnemonic == "shl.b32" && !found.sources[1].is_register() &&
            found.sources[1].bits < 32;
@@ -106,7 +109,7 @@ void fuse_sums(Function& function, decltype(fuse_floats) fuse) {
                           instruction.sources.size() == 2;
       const auto fuses = [&](std::size_t side) {
         return usage.has_one_writer_and_reader(instruction.sources[side]) &&
-               fuse(function, kept, instruction, side);
+               fuse(function, kept, instruction, side, usage);
       };
       if (!is_sum || !(fuses(0) || fuses(1))) kept.push_back(std::move(instruction));
     }
@@ -129,11 +132,56 @@ bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy
   return true;
 }
 
+// A 64-bit index made from a 32-bit one: `cvt.u64.u32`, then perhaps `and` with a 32-bit mask, then
+// the sum with a base. Lanes of 32 bits are twice as quick.
+bool fuse_extension(Function& function, std::vector<Instruction>& earlier, const Instruction& sum,
+                    std::size_t side, const Usage& usage) {
+  if (sum.mnemonic != "add.s64") return false;
+  std::span<Instruction> since = since_definition(earlier, sum.sources[side]);
+  if (since.empty()) return false;
+  std::optional<u64> mask;
+  Operand extended = sum.sources[side];
+  if (const Instruction& found = since[0];
+      found.mnemonic == "and.b64" && found.sources.size() == 2 && !found.sources[1].is_register() &&
+      found.sources[1].bits >> 32 == 0 && usage.has_one_writer_and_reader(found.sources[0])) {
+    mask = found.sources[1].bits;
+    extended = found.sources[0];
+  }
+  const auto extension = take_definition(earlier, extended, 1, [](const Instruction& found) {
+    return found.mnemonic == "cvt.u64.u32" && found.sources[0].width == Width::Narrow;
+  });
+  if (!extension) return false;
+  Operand index = extension->sources[0];
+  if (mask) {
+    earlier.erase(earlier.end() - std::ssize(since_definition(earlier, sum.sources[side])));
+    const Operand masked = function.new_register(Width::Narrow);
+    earlier.push_back({.mnemonic = "and.b32",
+                       .results = {masked},
+                       .sources = {std::exchange(index, masked), Operand::immediate(*mask)},
+                       .location = sum.location});
+  }
+  Instruction fused = sum;
+  fused.mnemonic = "mad.wide.u32";
+  fused.sources = {index, Operand::immediate(1), sum.sources[1 - side]};
+  earlier.push_back(std::move(fused));
+  return true;
+}
+
+bool ignores_nan_bits(const Instruction& reader) {
+  constexpr std::array<std::string_view, 9> kOpcodes{"add", "sub", "mul",  "fma", "mad",
+                                                     "div", "rcp", "sqrt", "setp"};
+  return reader.mnemonic.ends_with(".f32") &&
+         std::ranges::find(kOpcodes, reader.opcode()) != kOpcodes.end();
+}
+
 }  // namespace
 
 void contract_multiply_adds(Function& function) { fuse_sums(function, fuse_floats); }
 
-void fuse_address_arithmetic(Function& function) { fuse_sums(function, fuse_integers); }
+void fuse_address_arithmetic(Function& function) {
+  fuse_sums(function, fuse_integers);
+  fuse_sums(function, fuse_extension);
+}
 
 void remove_copies(Function& function) {
   const Usage usage(function);
@@ -156,6 +204,25 @@ void mark_unused_results(Function& function) {
     for (Instruction& instruction : block.instructions) {
       instruction.results_unused = std::ranges::none_of(
           instruction.results, [&](const Operand& result) { return usage.is_read(result); });
+    }
+  }
+}
+
+void mark_unseen_nans(Function& function) {
+  std::vector<bool> is_seen(function.register_count);
+  for (const BasicBlock& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (ignores_nan_bits(instruction)) continue;
+      for (const Operand& source : instruction.sources) {
+        if (source.is_register()) is_seen[source.reg] = true;
+      }
+    }
+  }
+  for (BasicBlock& block : function.blocks) {
+    for (Instruction& instruction : block.instructions) {
+      const auto& results = instruction.results;
+      instruction.any_nan_will_do =
+          results.size() == 1 && results[0].is_register() && !is_seen[results[0].reg];
     }
   }
 }

@@ -16,4 +16,7 @@ void remove_copies(Function& function);
 
 void mark_unused_results(Function& function);
 
+// Sets Instruction::any_nan_will_do.
+void mark_unseen_nans(Function& function);
+
 }  // namespace warplab::lower

@@ -59,6 +59,8 @@ struct Instruction {
   bool synthetic = false;
   // Nothing reads its results. An `atom` like this is a `red` on a GPU.
   bool results_unused = false;
+  // All that read its result treat every NaN alike.
+  bool any_nan_will_do = false;
 
   std::string_view opcode() const {
     return std::string_view(mnemonic).substr(0, mnemonic.find('.'));

@@ -1,4 +1,6 @@
 // setp, set, slct and testp in all their forms but the plain integer setp of predicates.cc.
+#include <functional>
+
 #include "exec/instructions/float_forms.h"
 #include "exec/instructions/table.h"
 #include "exec/numeric/floats.h"
@@ -33,6 +35,27 @@ template <class T>
 WARPLAB_INLINE bool compare_floats(Mode mode, T a, T b) {
   return (outcome_of(numeric::flushed(mode, a), numeric::flushed(mode, b)) &
           comparison_of(mode).outcomes) != 0;
+}
+
+// The usual ones, each as one of the host's comparisons or its opposite.
+template <class T, class Compare, bool kOpposite>
+WARPLAB_INLINE bool compare_in_order(T a, T b) {
+  return Compare{}(a, b) != kOpposite;
+}
+
+template <class T>
+bool bind_float_comparison(Binder& binder, u8 outcomes) {
+  const auto binds = [&]<class Compare>(Compare, u8 wanted) {
+    constexpr u8 kAll = kLess | kEqual | kGreater | kUnordered;
+    if (outcomes == wanted) return bind_fast<compare_in_order<T, Compare, false>>(binder);
+    return outcomes == (kAll ^ wanted) && bind_fast<compare_in_order<T, Compare, true>>(binder);
+  };
+  const bool is_usual =
+      !binder.op.mode.flush_to_zero &&
+      (binds(std::less{}, kLess) || binds(std::less_equal{}, kLess | kEqual) ||
+       binds(std::greater{}, kGreater) || binds(std::greater_equal{}, kGreater | kEqual) ||
+       binds(std::equal_to{}, kEqual));
+  return is_usual || bind_fast<compare_floats<T>>(binder);
 }
 
 bool holds(Mode mode, u64 a, u64 b) {
@@ -110,7 +133,7 @@ bool bind_comparison(Binder& binder) {
   const bool is_plain = !sets_register && binder.results().size() == 1;
   if (is_plain && ptx::is_integer(*source)) return false;
   if (is_plain && allows_shortcuts(binder)) {
-    if (source == Type::F32) return bind_fast<compare_floats<float>>(binder);
+    if (source == Type::F32) return bind_float_comparison<float>(binder, *outcomes);
     if (source == Type::F64) return bind_fast<compare_floats<double>>(binder);
   }
   return is_wide ? bind_results<u64>(binder) : bind_results<u32>(binder);

@@ -7,8 +7,14 @@ namespace warplab::exec {
 namespace {
 
 const Op* run_exit(const Op* /*op*/, Context& context) {
-  retire(context, context.threads());
-  context.block->groups.retire(*context.group);
+  Block& block = *context.block;
+  const bool no_one_waits = block.groups.none_queued() && block.cluster.blocks.size() == 1;
+  if (no_one_waits && context.observer == nullptr) {
+    block.live = {};
+  } else {
+    retire(context, context.threads());
+  }
+  block.groups.retire(*context.group);
   return nullptr;
 }
 
@@ -35,17 +41,9 @@ ThreadSet threads_where(const Context& context, const Operand& predicate, bool w
   return found;
 }
 
-const Op* run_branch(const Op* op, Context& context) {
-  const Value predicate = context.value(op->sources[0]);
-  if (predicate.is_uniform()) return context.go_to(op, op->targets[~predicate.base & 1]);
-
-  const MaskRows masks = context.mask_rows(op->sources[0]);
-  LaneMask any_true = 0;
-  LaneMask any_false = 0;
-  for (const unsigned warp : context.threads().warps()) {
-    any_true |= context.threads().lanes(warp) & masks[warp];
-    any_false |= context.threads().lanes(warp) & ~masks[warp];
-  }
+WARPLAB_INLINE const Op* run_varying_branch(const Op* op, Context& context) {
+  const auto [any_true, any_false] =
+      context.threads().any_set_and_clear(context.mask_rows(op->sources[0]));
   if (any_false == 0 || op->targets[0] == op->targets[1]) return context.go_to(op, op->targets[0]);
   if (any_true == 0) return context.go_to(op, op->targets[1]);
 
@@ -53,6 +51,12 @@ const Op* run_branch(const Op* op, Context& context) {
   diverge(context, threads_where(context, op->sources[0], true_is_later),
           op->targets[true_is_later ? 0 : 1]);
   return context.go_to(op, op->targets[true_is_later ? 1 : 0]);
+}
+
+const Op* run_branch(const Op* op, Context& context) {
+  const Value predicate = context.value(op->sources[0]);
+  if (!predicate.is_uniform()) return op->fallback(op, context);
+  return context.go_to(op, op->targets[~predicate.base & 1]);
 }
 
 const Op* run_observed_branch(const Op* op, Context& context) {
@@ -109,6 +113,7 @@ const Op* run_probe(const Op* op, Context& context) {
 
 bool bind_branch(Binder& binder) {
   if (binder.sources().empty()) return binder.use(run_jump);
+  binder.op.fallback = for_this_cpu<run_varying_branch>();
   return binder.expect({}, {Width::Predicate}) &&
          binder.use(binder.instrumentation.basic_blocks ? run_observed_branch : run_branch);
 }

@@ -83,12 +83,21 @@ bool bind_copy_sign(Binder& binder) {
   return binder.take("f64") && bind_fast<copy_sign<double>>(binder);
 }
 
+WARPLAB_INLINE float flip_sign(float a) { return -a; }
+
+bool bind_negate(Binder& binder) {
+  if (binder.instruction.any_nan_will_do && binder.instruction.mnemonic == "neg.f32") {
+    return binder.take("f32") && bind_fast<flip_sign>(binder);
+  }
+  return bind_by_type<negate_any, negate<float>, negate<double>>(binder);
+}
+
 constexpr auto kRows = std::to_array<InstructionRow>({
     {"abs", bind_by_type<absolute_any, absolute<float>, absolute<double>>},
     {"copysign", bind_copy_sign},
     {"max", bind_extreme<false>},
     {"min", bind_extreme<true>},
-    {"neg", bind_by_type<negate_any, negate<float>, negate<double>>},
+    {"neg", bind_negate},
 });
 
 }  // namespace

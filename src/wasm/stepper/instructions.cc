@@ -20,9 +20,9 @@ const Op* run_left_out(const Op* op, Context& context) {
 Op bind_instruction(const lower::Instruction& instruction, std::span<Operand> operands,
                     const lower::Instrumentation& instrumentation) {
   for (const InstructionRows family :
-       {barrier_instructions(), control_instructions(), integer_instructions(),
-        load_store_instructions(), logic_instructions(), move_instructions(),
-        predicate_instructions(), special_register_instructions(), warp_instructions()}) {
+       {barrier_instructions(), control_instructions(), integer_instructions(), load_instructions(),
+        store_instructions(), logic_instructions(), move_instructions(), predicate_instructions(),
+        special_register_instructions(), warp_instructions()}) {
     for (const auto& [opcode, bind] : family) {
       if (opcode != instruction.opcode()) continue;
       Binder binder(instruction, operands, instrumentation);
