@@ -141,6 +141,9 @@ class Context {
     return space == Space::Shared ? shared_window_ : global_windows_[cache(op).window];
   }
 
+  // While this stays the same, so does every global window.
+  u64 window_epoch() const { return window_epoch_; }
+
   // One thread's access to any space. `alignment` is a power of two. False after a fault.
   bool load(const Op* op, Space space, u64 address, unsigned thread, std::span<std::byte> into,
             u32 alignment);
@@ -200,6 +203,7 @@ class Context {
   std::byte* scratch_;
 
   const memory::AddressSpace& memory_;
+  u64 window_epoch_ = ++workspace.window_epochs;
   Window shared_window_;
   // Those not in use are empty.
   std::array<Window, 64> global_windows_;

@@ -48,6 +48,7 @@ Window Context::find_global_window(const Op* op, u64 address) {
   if (!mapping) return {};
   if (mappings_.size() == global_windows_.size()) {
     global_windows_.fill({});
+    window_epoch_ = ++workspace.window_epochs;
     mappings_.clear();
   }
   hint = static_cast<u32>(mappings_.size());

@@ -24,6 +24,9 @@ class Kernel {
   const lower::Program& program() const { return program_; }
   const lower::Instrumentation& instrumentation() const { return instrumentation_; }
 
+  // In layout order. Handlers may be replaced until the first launch.
+  std::span<Op> ops() { return ops_; }
+
   bool uses_reserved_shared() const { return uses_reserved_shared_; }
 
   const Op* start_of(u32 basic_block_id) const { return &ops_[block_starts_[basic_block_id]]; }

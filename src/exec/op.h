@@ -51,6 +51,8 @@ struct Op {
   Handler fallback = nullptr;
   // One that only tells the observer leaves the work to this one.
   Handler unobserved = nullptr;
+  // Where `run` starts compiled code, this is the handler that it replaced.
+  Handler interpreted = nullptr;
   std::span<const Operand> results;
   std::span<const Operand> sources;
   // Where a branch goes if its predicate is true, and if false; where a call returns.
@@ -71,6 +73,8 @@ struct Op {
   const lower::BasicBlock* starts = nullptr;
   // Anything more that the handler needs; see Binder::attach.
   std::shared_ptr<const void> attachment;
+  // The same for the handler that starts compiled code.
+  std::shared_ptr<const void> stretch;
 
   template <class T>
   const T& attached() const {

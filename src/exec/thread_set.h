@@ -27,6 +27,8 @@ class ThreadSet {
   u32 warp_mask() const { return warps_; }
   LaneMask lanes(unsigned warp) const { return lanes_[warp]; }
 
+  const LaneMask* lanes_by_warp() const { return lanes_.data(); }
+
   // The set must not be empty.
   unsigned first() const {
     const unsigned warp = *warps();

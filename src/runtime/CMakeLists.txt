@@ -9,7 +9,7 @@ list(FILTER sources EXCLUDE REGEX "/abi/cuda1[23]\\.cc$")
 add_library(warplab_runtime OBJECT ${sources})
 target_include_directories(warplab_runtime SYSTEM PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(warplab_runtime PUBLIC warplab_check warplab_exec warplab_gpu warplab_memory
-                                             warplab_profile warplab_report
+                                             warplab_jit warplab_profile warplab_report
                                              PkgConfig::RUNTIME_LIBRARIES Threads::Threads)
 
 set(folder "${PROJECT_BINARY_DIR}/lib/warplab")

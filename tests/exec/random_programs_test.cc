@@ -67,6 +67,7 @@ class ProgramWriter {
 
   void statements(unsigned depth, unsigned count) {
     while (count-- > 0) {
+      if (below(3) == 0) below(2) == 0 ? floating() : regular_access();
       const unsigned kind = below(depth < 3 ? 20 : 18);
       if (kind < 7) arithmetic();
       if (kind >= 7 && kind < 11) logic();
@@ -124,6 +125,43 @@ class ProgramWriter {
         return emit("{}.b{} {}, {}, {};", one_of({"and", "and", "or", "xor"}), bits, reg(bits),
                     reg(bits), source(bits));
     }
+  }
+
+  // Any bits will do as operands, so NaNs, zeros and subnormals all turn up.
+  void floating() {
+    const unsigned bits = one_of({32U, 32U, 64U});
+    const std::string first =
+        below(2) == 0 ? fmt::format("%{}1{}", bits == 32 ? "r" : "d", below(2)) : reg(bits);
+    emit("{}.f{} {}, {}, {};", one_of({"add", "sub", "mul", "div.rn", "min", "max"}), bits, first,
+         reg(bits), reg(bits));
+    switch (below(5)) {
+      case 0:
+        return emit("{}.f{} {}, {};", one_of({"neg", "abs", "sqrt.rn", "rcp.rn"}), bits, reg(bits),
+                    first);
+      case 1:
+        return emit("setp.{}{}.f{} {}, {}, {};", one_of({"eq", "ne", "lt", "le", "gt", "ge"}),
+                    one_of({"", "u"}), bits, reg(1), first, reg(bits));
+      case 2:
+        return emit("cvt.rn.f32.s32 {}, {};", reg(32), reg(32));
+      default:
+        return emit("fma.rn.f{} {}, {}, {}, {};", bits, reg(bits), reg(bits), first, reg(bits));
+    }
+  }
+
+  // Loads with a stride or a displacement, and perhaps a store of neighbouring elements.
+  void regular_access() {
+    const unsigned bits = one_of({32U, 32U, 64U});
+    const unsigned bytes = bits / 8;
+    emit("mad.wide.{}32 %d21, {}, {}, %in;", sign(),
+         one_of({"%t", "%g", "%tid.x", "%tid.y", "%ctaid.x"}), bytes * one_of({1U, 1U, 2U, 3U}));
+    for (unsigned count = 1 + below(3); count > 0; --count) {
+      emit("ld.global.b{} {}, [%d21+{}];", bits, reg(bits), bytes * below(100));
+    }
+    if (below(2) == 0) return;
+    emit(
+        "mad.lo.u32 %r19, %t, {0}, tile; ld.shared.b{1} {2}, [%r19+{3}]; st.shared.b{1} "
+        "[%r19+{3}], {4};",
+        bytes, bits, reg(bits), bits == 32 ? 16384 : 20480, reg(bits));
   }
 
   void conversion() {
@@ -248,18 +286,17 @@ class ProgramWriter {
   unsigned labels_ = 0;
 };
 
-std::vector<u8> output_of(const std::string& program, Dim3 block, bool plain) {
+std::vector<u8> output_of(const std::string& program, TestRun how) {
   static const std::vector<u32> input = [] {
     std::vector<u32> words(kInputBytes / sizeof(u32));
     std::ranges::generate(words, std::mt19937());
     return words;
   }();
-  const std::size_t bytes = kGrid.volume() * block.volume() * kOutputBytesPerThread;
+  const std::size_t bytes = kGrid.volume() * how.block.volume() * kOutputBytesPerThread;
   TestDevice device(bytes);
   device.set_input(input);
-  const auto fault =
-      device.run(kernel_with(program),
-                 {.grid = kGrid, .block = block, .instrumentation = {.plain_definitions = plain}});
+  how.grid = kGrid;
+  const auto fault = device.run(kernel_with(program), how);
   if (fault) RC_FAIL(fault->what);
   return device.output<u8>(bytes);
 }
@@ -272,10 +309,14 @@ TEST(RandomPrograms, FastPathsAgreeWithThePlainDefinitions) {
           *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<u64>()));
       const std::string program = ProgramWriter(seed, block).write();
       RC_LOG(program);
-      const std::vector<u8> expected = output_of(program, block, true);
-      for (const SimdLevel level : {SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512}) {
+      const std::vector<u8> expected =
+          output_of(program, {.block = block, .instrumentation = {.plain_definitions = true}});
+      using enum SimdLevel;
+      for (const auto& [level, compiles] :
+           {std::pair{Baseline, false}, {Avx2, false}, {Avx512, false}, {Avx512, true}}) {
         limit_simd_level(level);
-        const std::vector<u8> actual = output_of(program, block, false);
+
+        const std::vector<u8> actual = output_of(program, {.block = block, .compiles = compiles});
         const auto first_difference = std::ranges::mismatch(actual, expected).in1 - actual.begin();
         RC_ASSERT(static_cast<std::size_t>(first_difference) == actual.size());
       }

@@ -1,6 +1,7 @@
 #include "exec/test_device.h"
 
 #include <thread>
+#include "jit/jit.h"
 
 namespace warplab::exec {
 
@@ -45,6 +46,7 @@ std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how)
   if (!info) return refusal("no kernel is named test");
   const auto kernel = prepare_kernel(*image, *info, how.instrumentation);
   if (!kernel) return refusal(kernel.error().message);
+  if (how.compiles) jit::enable(**kernel, 0);
 
   const std::array pointers{kInput, kOutput};
   const auto parameters = std::as_bytes(std::span(pointers));

@@ -23,6 +23,8 @@ struct TestRun {
   unsigned workers = 1;
   lower::Instrumentation instrumentation;
   Observer* observer = nullptr;
+  // Compiles all that it can as soon as it has run once.
+  bool compiles = false;
 };
 
 // Runs PTX on the executor alone, with an input and an output buffer as its device memory.

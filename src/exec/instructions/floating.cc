@@ -43,67 +43,15 @@ WARPLAB_INLINE T square_root(T a) {
 // The same with the host's own NaNs.
 namespace host {
 
-template <class T>
-WARPLAB_INLINE T add(T a, T b) {
-  return a + b;
-}
-template <class T>
-WARPLAB_INLINE T subtract(T a, T b) {
-  return a - b;
-}
-template <class T>
-WARPLAB_INLINE T multiply(T a, T b) {
-  return a * b;
-}
-template <class T>
-WARPLAB_INLINE T multiply_add(T a, T b, T c) {
-  return std::fma(a, b, c);
-}
-template <class T>
-WARPLAB_INLINE T divide(T a, T b) {
-  return a / b;
-}
-template <class T>
-WARPLAB_INLINE T reciprocal(T a) {
-  return 1 / a;
-}
-template <class T>
-WARPLAB_INLINE T square_root(T a) {
-  return std::sqrt(a);
-}
+WARPLAB_INLINE float add(float a, float b) { return a + b; }
+WARPLAB_INLINE float subtract(float a, float b) { return a - b; }
+WARPLAB_INLINE float multiply(float a, float b) { return a * b; }
+WARPLAB_INLINE float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
+WARPLAB_INLINE float divide(float a, float b) { return a / b; }
+WARPLAB_INLINE float reciprocal(float a) { return 1 / a; }
+WARPLAB_INLINE float square_root(float a) { return std::sqrt(a); }
 
 }  // namespace host
-
-// Choosing which NaN a double passes on costs more than looking for one and then starting again.
-template <auto kOnHost>
-WARPLAB_INLINE const Op* run_unless_nan(const Op* op, Context& context) {
-  detail::DefinitionOf<kOnHost>::template run_fast<nullptr>(op, context);
-  const Value result = context.value(op->results[0]);
-  u64 found = result.is_uniform() && std::isnan(std::bit_cast<double>(result.base)) ? 1 : 0;
-  const u64* lanes = context.lanes<u64>(op->results[0]);
-  for (const unsigned warp : SetBits(result.is_uniform() ? 0 : context.threads().warp_mask())) {
-    const u64* row = lanes + std::size_t{warp} * kWarpSize;
-    WARPLAB_VECTORIZE
-    for (unsigned lane = 0; lane < kWarpSize / 2; ++lane) {
-      found |= std::isunordered(std::bit_cast<double>(row[lane]),
-                                std::bit_cast<double>(row[lane + kWarpSize / 2]))
-                   ? ~u64{0}
-                   : 0;
-    }
-  }
-  return found != 0 ? op->fallback(op, context) : op + 1;
-}
-
-template <auto kExact, auto kOnHost>
-bool bind_double(Binder& binder) {
-  if (!bind_fast<kExact>(binder)) return false;
-  const bool overwrites_source = std::ranges::any_of(binder.sources(), [&](const Operand& source) {
-    return !source.is_constant && source.slot == binder.results()[0].slot;
-  });
-  if (overwrites_source || !allows_shortcuts(binder)) return true;
-  binder.op.fallback = binder.op.run;
-  return binder.use(for_this_cpu<run_unless_nan<kOnHost>>());
-}
 
 // The .ftz forms.
 
@@ -140,8 +88,7 @@ WARPLAB_INLINE float add_toward_zero(float a, float b) {
   return with_gpu_nan(numeric::narrow_toward_zero(numeric::sum_to_odd<double>(a, b)));
 }
 
-template <auto kDefinition, auto kSingle, auto kFlushing, auto kDouble, auto kHostSingle,
-          auto kHostDouble>
+template <auto kDefinition, auto kSingle, auto kFlushing, auto kDouble, auto kHostSingle>
 bool bind_rounded(Binder& binder) {
   const Mode mode = take_float_mode(binder);
   const bool is_simple = mode.rounding == Rounding::Nearest && !mode.saturate && mode.flags == 0;
@@ -150,7 +97,7 @@ bool bind_rounded(Binder& binder) {
     if (binder.take("f32"))
       return binder.instruction.any_nan_will_do ? bind_fast<kHostSingle>(binder)
                                                 : bind_fast<kSingle>(binder);
-    if (binder.take("f64")) return bind_double<kDouble, kHostDouble>(binder);
+    if (binder.take("f64")) return bind_fast<kDouble>(binder);
   }
   if (is_simple && allows_shortcuts(binder) && binder.take("f32")) {
     return bind_fast<kFlushing>(binder);
@@ -163,7 +110,7 @@ bool bind_add(Binder& binder) {
     return binder.take("rz") && binder.take("f32") && bind_fast<add_toward_zero>(binder);
   }
   return bind_rounded<numeric::add, add<float>, flushing<add<float>, float, float>, add<double>,
-                      host::add<float>, host::add<double>>(binder);
+                      host::add>(binder);
 }
 
 bool bind_multiply_add(Binder& binder) {
@@ -171,26 +118,25 @@ bool bind_multiply_add(Binder& binder) {
     return binder.take("rm") && binder.take("f32") && bind_fast<multiply_add_downward>(binder);
   }
   return bind_rounded<numeric::multiply_add, multiply_add<float>, multiply_add_flushing,
-                      multiply_add<double>, host::multiply_add<float>, host::multiply_add<double>>(
-      binder);
+                      multiply_add<double>, host::multiply_add>(binder);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {"add", bind_add},
-    {"div", bind_rounded<numeric::divide, divide<float>, divide_flushing, divide<double>,
-                         host::divide<float>, host::divide<double>>},
+    {"div",
+     bind_rounded<numeric::divide, divide<float>, divide_flushing, divide<double>, host::divide>},
     {"fma", bind_multiply_add},
     {"mad", bind_multiply_add},
     {"mul", bind_rounded<numeric::multiply, multiply<float>, multiply_flushing, multiply<double>,
-                         host::multiply<float>, host::multiply<double>>},
+                         host::multiply>},
     {"rcp", bind_rounded<numeric::reciprocal, reciprocal<float>, flushing<reciprocal<float>, float>,
-                         reciprocal<double>, host::reciprocal<float>, host::reciprocal<double>>},
+                         reciprocal<double>, host::reciprocal>},
     {"sqrt",
      bind_rounded<numeric::square_root, square_root<float>, flushing<square_root<float>, float>,
-                  square_root<double>, host::square_root<float>, host::square_root<double>>},
+                  square_root<double>, host::square_root>},
     {"sub",
      bind_rounded<numeric::subtract, subtract<float>, flushing<subtract<float>, float, float>,
-                  subtract<double>, host::subtract<float>, host::subtract<double>>},
+                  subtract<double>, host::subtract>},
 });
 
 }  // namespace

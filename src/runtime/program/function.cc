@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "gpu/occupancy.h"
+#include "jit/jit.h"
+#include "report/settings.h"
 #include "runtime/context.h"
 #include "runtime/program/module.h"
 
@@ -58,7 +60,10 @@ Result<std::shared_ptr<exec::Kernel>> Function::prepared(
     if (wanted == instrumentation) return kernel;
   }
   auto kernel = exec::prepare_kernel(facts_->image, facts_->info, instrumentation);
-  if (kernel) variants_.emplace_back(instrumentation, *kernel);
+  if (!kernel) return kernel;
+  const std::string_view compiling = report::environment_variable("WARPLAB_JIT");
+  if (compiling != "off") jit::enable(**kernel, compiling == "eager" ? 0 : jit::kUsualWarmUp);
+  variants_.emplace_back(instrumentation, *kernel);
   return kernel;
 }
 

@@ -1,0 +1,122 @@
+// Compiled code guesses from the first block that runs. Here a later block proves it wrong.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "exec/test_device.h"
+
+namespace warplab::exec {
+namespace {
+
+constexpr u32 kThreads = 64;
+constexpr u32 kBlocks = 8;
+constexpr u32 kWords = kThreads * kBlocks;
+
+struct Outcome {
+  std::vector<u32> words;
+  std::optional<Fault> fault;
+};
+
+Outcome outcome_of(const std::string& body, const std::vector<u32>& input, bool compiles) {
+  TestDevice device(2 * kWords * sizeof(u32));
+  device.set_input(input);
+  const auto fault = device.run(kernel_with(body, ".shared .align 4 .b8 cells[1024];"),
+                                {.grid = {kBlocks},
+                                 .block = {kThreads},
+                                 .instrumentation = {.plain_definitions = !compiles},
+                                 .compiles = compiles});
+  return {device.output<u32>(2 * kWords), fault};
+}
+
+// Requires the plain definitions' outcome.
+Outcome compiled_outcome(const std::string& body, const std::vector<u32>& input) {
+  const Outcome expected = outcome_of(body, input, false);
+  Outcome actual = outcome_of(body, input, true);
+  EXPECT_EQ(actual.words, expected.words);
+  EXPECT_EQ(actual.fault.value_or(Fault{}).what, expected.fault.value_or(Fault{}).what);
+  return actual;
+}
+
+std::vector<u32> counting(std::size_t count) {
+  std::vector<u32> words(count);
+  std::iota(words.begin(), words.end(), 0);
+  return words;
+}
+
+const std::string kLoadOwnWord = "mad.wide.u32 %d0, %g, 4, %in; ld.global.u32 %r0, [%d0];";
+const std::string kStoreOwnWord = "mad.wide.u32 %d9, %g, 4, %out; st.global.u32 [%d9], %r0;";
+
+TEST(Compiled, AnOverrunInTheLastBlockNamesItsThread) {
+  const auto [words, fault] =
+      compiled_outcome(kLoadOwnWord + "add.u32 %r0, %r0, 1;" + kStoreOwnWord, counting(kWords - 3));
+  ASSERT_TRUE(fault);
+  EXPECT_EQ(fault->block.x, kBlocks - 1);
+  EXPECT_EQ(fault->thread.x, kThreads - 3);
+}
+
+TEST(Compiled, AGatherFaultsOutsideItsWindowOrOffItsAlignment) {
+  for (const auto& [offset, kind] : {std::pair{4 * kWords, FaultKind::IllegalAddress},
+                                     {~3U, FaultKind::IllegalAddress},
+                                     {2U, FaultKind::MisalignedAddress}}) {
+    std::vector<u32> offsets(kWords, 8);
+    offsets[5 * kThreads + 41] = offset;
+    const auto [words, fault] = compiled_outcome(
+        kLoadOwnWord +
+            "mad.wide.s32 %d1, %r0, 1, %in; ld.global.u32 %r0, [%d1]; add.u32 %r0, %r0, 1;" +
+            kStoreOwnWord,
+        offsets);
+    ASSERT_TRUE(fault);
+    EXPECT_EQ(fault->kind, kind);
+    EXPECT_EQ(fault->thread.x, 41);
+  }
+}
+
+TEST(Compiled, AWarpStillReadsBeforeItWrites) {
+  // The two ranges lie apart in the first block, and are a word apart from the fifth on.
+  const auto [words, fault] = compiled_outcome(
+      R"(mad.lo.u32 %r1, %t, 4, cells; st.shared.u32 [%r1], %t; bar.sync 0;
+         setp.lt.u32 %p0, %ctaid.x, 4; selp.u32 %r2, 512, 4, %p0; bar.sync 0;
+         add.u32 %r3, %r1, %r2; ld.shared.u32 %r4, [%r1]; add.u32 %r4, %r4, 100; st.shared.u32 [%r3], %r4;
+         bar.sync 0; ld.shared.u32 %r0, [%r1];)" +
+          kStoreOwnWord,
+      counting(1));
+  EXPECT_EQ(words[kWords - 1], kThreads - 2 + 100);
+}
+
+TEST(Compiled, AnIndexMayWrapInOneBlockOnly) {
+  for (const char* type : {"s32", "u32"}) {
+    for (const u32 start : {0x7fffff10U, 0xffffff10U}) {
+      const auto [words, fault] = compiled_outcome(
+          fmt::format("add.u32 %r1, %g, {}; mul.wide.{} %d1, %r1, 3; add.u64 %d1, %d1, %d1;"
+                      "mad.wide.u32 %d2, %g, 8, %out; st.global.u64 [%d2], %d1;",
+                      start, type),
+          counting(1));
+      EXPECT_FALSE(fault);
+    }
+  }
+}
+
+TEST(Compiled, AFactorMayDifferFromBlockToBlock) {
+  const auto [words, fault] = compiled_outcome(
+      "mov.u32 %r1, %ctaid.x; add.u32 %r1, %r1, 1; mul.lo.u32 %r2, %t, %r1;"
+      "mad.wide.u32 %d0, %r2, 4, %in; ld.global.u32 %r0, [%d0]; add.u32 %r0, %r0, %r0;" +
+          kStoreOwnWord,
+      counting(kWords));
+  EXPECT_EQ(words[kWords - 1], 2 * (kThreads - 1) * kBlocks);
+}
+
+TEST(Compiled, ANanHalfwayThroughLeavesNoLaneAddedTwice) {
+  std::vector<u32> halves(2 * kWords, 0x4000'0000);
+  halves[2 * (3 * kThreads + 50) + 1] = 0x7ff0'0001;
+  const auto [words, fault] = compiled_outcome(
+      R"(mad.wide.u32 %d0, %g, 8, %in; cvt.rn.f64.u32 %d1, %t; mov.u32 %r1, 3;
+         AGAIN: ld.global.f64 %d2, [%d0]; add.f64 %d3, %d2, %d2; add.f64 %d1, %d1, %d3;
+         sub.u32 %r1, %r1, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra AGAIN;
+         mad.wide.u32 %d4, %g, 8, %out; st.global.f64 [%d4], %d1;)",
+      halves);
+  EXPECT_EQ(words[2 * (3 * kThreads + 50) + 1], 0x7ff8'0001);
+}
+
+}  // namespace
+}  // namespace warplab::exec
