@@ -9,30 +9,30 @@
 namespace warplab::exec {
 namespace {
 
-constexpr u32 kThreads = 64;
-constexpr u32 kBlocks = 8;
-constexpr u32 kWords = kThreads * kBlocks;
+constexpr u32 kBlockThreads = 64;
+constexpr u32 kGridBlocks = 8;
+constexpr u32 kGridWords = kBlockThreads * kGridBlocks;
 
-struct Outcome {
+struct Ended {
   std::vector<u32> words;
   std::optional<Fault> fault;
 };
 
-Outcome outcome_of(const std::string& body, const std::vector<u32>& input, bool compiles) {
-  TestDevice device(2 * kWords * sizeof(u32));
+Ended outcome_of(const std::string& body, const std::vector<u32>& input, bool compiles) {
+  TestDevice device(2 * kGridWords * sizeof(u32));
   device.set_input(input);
   const auto fault = device.run(kernel_with(body, ".shared .align 4 .b8 cells[1024];"),
-                                {.grid = {kBlocks},
-                                 .block = {kThreads},
+                                {.grid = {kGridBlocks},
+                                 .block = {kBlockThreads},
                                  .instrumentation = {.plain_definitions = !compiles},
                                  .compiles = compiles});
-  return {device.output<u32>(2 * kWords), fault};
+  return {device.output<u32>(2 * kGridWords), fault};
 }
 
 // Requires the plain definitions' outcome.
-Outcome compiled_outcome(const std::string& body, const std::vector<u32>& input) {
-  const Outcome expected = outcome_of(body, input, false);
-  Outcome actual = outcome_of(body, input, true);
+Ended compiled_outcome(const std::string& body, const std::vector<u32>& input) {
+  const Ended expected = outcome_of(body, input, false);
+  Ended actual = outcome_of(body, input, true);
   EXPECT_EQ(actual.words, expected.words);
   EXPECT_EQ(actual.fault.value_or(Fault{}).what, expected.fault.value_or(Fault{}).what);
   return actual;
@@ -48,19 +48,19 @@ const std::string kLoadOwnWord = "mad.wide.u32 %d0, %g, 4, %in; ld.global.u32 %r
 const std::string kStoreOwnWord = "mad.wide.u32 %d9, %g, 4, %out; st.global.u32 [%d9], %r0;";
 
 TEST(Compiled, AnOverrunInTheLastBlockNamesItsThread) {
-  const auto [words, fault] =
-      compiled_outcome(kLoadOwnWord + "add.u32 %r0, %r0, 1;" + kStoreOwnWord, counting(kWords - 3));
+  const auto [words, fault] = compiled_outcome(
+      kLoadOwnWord + "add.u32 %r0, %r0, 1;" + kStoreOwnWord, counting(kGridWords - 3));
   ASSERT_TRUE(fault);
-  EXPECT_EQ(fault->block.x, kBlocks - 1);
-  EXPECT_EQ(fault->thread.x, kThreads - 3);
+  EXPECT_EQ(fault->block.x, kGridBlocks - 1);
+  EXPECT_EQ(fault->thread.x, kBlockThreads - 3);
 }
 
 TEST(Compiled, AGatherFaultsOutsideItsWindowOrOffItsAlignment) {
-  for (const auto& [offset, kind] : {std::pair{4 * kWords, FaultKind::IllegalAddress},
+  for (const auto& [offset, kind] : {std::pair{4 * kGridWords, FaultKind::IllegalAddress},
                                      {~3U, FaultKind::IllegalAddress},
                                      {2U, FaultKind::MisalignedAddress}}) {
-    std::vector<u32> offsets(kWords, 8);
-    offsets[5 * kThreads + 41] = offset;
+    std::vector<u32> offsets(kGridWords, 8);
+    offsets[5 * kBlockThreads + 41] = offset;
     const auto [words, fault] = compiled_outcome(
         kLoadOwnWord +
             "mad.wide.s32 %d1, %r0, 1, %in; ld.global.u32 %r0, [%d1]; add.u32 %r0, %r0, 1;" +
@@ -81,7 +81,7 @@ TEST(Compiled, AWarpStillReadsBeforeItWrites) {
          bar.sync 0; ld.shared.u32 %r0, [%r1];)" +
           kStoreOwnWord,
       counting(1));
-  EXPECT_EQ(words[kWords - 1], kThreads - 2 + 100);
+  EXPECT_EQ(words[kGridWords - 1], kBlockThreads - 2 + 100);
 }
 
 TEST(Compiled, AnIndexMayWrapInOneBlockOnly) {
@@ -102,20 +102,20 @@ TEST(Compiled, AFactorMayDifferFromBlockToBlock) {
       "mov.u32 %r1, %ctaid.x; add.u32 %r1, %r1, 1; mul.lo.u32 %r2, %t, %r1;"
       "mad.wide.u32 %d0, %r2, 4, %in; ld.global.u32 %r0, [%d0]; add.u32 %r0, %r0, %r0;" +
           kStoreOwnWord,
-      counting(kWords));
-  EXPECT_EQ(words[kWords - 1], 2 * (kThreads - 1) * kBlocks);
+      counting(kGridWords));
+  EXPECT_EQ(words[kGridWords - 1], 2 * (kBlockThreads - 1) * kGridBlocks);
 }
 
 TEST(Compiled, ANanHalfwayThroughLeavesNoLaneAddedTwice) {
-  std::vector<u32> halves(2 * kWords, 0x4000'0000);
-  halves[2 * (3 * kThreads + 50) + 1] = 0x7ff0'0001;
+  std::vector<u32> halves(2 * kGridWords, 0x4000'0000);
+  halves[2 * (3 * kBlockThreads + 50) + 1] = 0x7ff0'0001;
   const auto [words, fault] = compiled_outcome(
       R"(mad.wide.u32 %d0, %g, 8, %in; cvt.rn.f64.u32 %d1, %t; mov.u32 %r1, 3;
          AGAIN: ld.global.f64 %d2, [%d0]; add.f64 %d3, %d2, %d2; add.f64 %d1, %d1, %d3;
          sub.u32 %r1, %r1, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra AGAIN;
          mad.wide.u32 %d4, %g, 8, %out; st.global.f64 [%d4], %d1;)",
       halves);
-  EXPECT_EQ(words[2 * (3 * kThreads + 50) + 1], 0x7ff8'0001);
+  EXPECT_EQ(words[2 * (3 * kBlockThreads + 50) + 1], 0x7ff8'0001);
 }
 
 }  // namespace
