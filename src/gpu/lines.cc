@@ -1,6 +1,7 @@
 #include "gpu/lines.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "gpu/banks.h"
 
@@ -34,7 +35,26 @@ LineList::LineList(const WarpAccess& access) {
     rising = rising && (count_ == 0 || line > lines_[count_ - 1].line);
     lines_[count_++] = {line, words};
   }
-  if (!rising) count_ = static_cast<u32>(join_lines({lines_.data(), count_}));
+  if (!rising) sort_and_join();
+}
+
+// Counting the smaller lines places each without a branch to mispredict.
+void LineList::sort_and_join() {
+  constexpr u64 kNarrow = u64{1} << 26;
+  const u64 lowest = std::ranges::min(lines(), {}, &LineUse::line).line;
+  if (std::ranges::max(lines(), {}, &LineUse::line).line - lowest < kNarrow) {
+    std::array<i32, kWarpSize> keys;
+    keys.fill(std::numeric_limits<i32>::max());
+    for (u32 index = 0; index < count_; ++index)
+      keys[index] = static_cast<i32>((lines_[index].line - lowest) * kWarpSize + index);
+    const auto unsorted = lines_;
+    for (u32 index = 0; index < count_; ++index) {
+      u32 rank = 0;
+      for (const i32 key : keys) rank += key < keys[index] ? 1 : 0;
+      lines_[rank] = unsorted[index];
+    }
+  }
+  count_ = static_cast<u32>(join_lines({lines_.data(), count_}));
 }
 
 u32 LineList::sectors() const {

@@ -36,6 +36,8 @@ class LineList {
   u32 l1_cycles() const;
 
  private:
+  void sort_and_join();
+
   std::array<LineUse, kWarpSize> lines_;
   u32 count_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "support/bits.h"
@@ -36,24 +37,28 @@ class Cache {
   u64 now() const { return now_; }
   u64 lines_brought_in() const { return now_ - emptied_at_; }
 
+  // The host's own caches are too small for these, so it pays to ask for several lines ahead.
+  void prefetch(u64 line) const { __builtin_prefetch(&sets_[place_of(line).set], 1); }
+
   // A line that was not there comes back with nothing valid in it.
-  Line& find(u64 line, const Visitor& visitor) {
-    const u64 high = line >> set_bits_;
-    const u64 mixed = high * 0x9e37'79b9'7f4a'7c15;
-    const auto tag = static_cast<u32>(mixed >> 32);
-    Set& set = sets_[(line + (mixed >> 44)) & (sets_.size() - 1)];
-    Line* victim = set.lines;
-    for (Line& held : set.lines) {
-      if (held.tag == tag) {
-        const u64 crowding = held.used_at > visitor.arrived_at ? visitor.neighbours : 1;
-        victim = &held;
-        if ((now_ - held.used_at) * crowding > capacity_) break;
-        held.used_at = now_;
-        return held;
-      }
-      if (held.used_at < victim->used_at) victim = &held;
+  [[gnu::always_inline]] Line& find(u64 line, const Visitor& visitor) {
+    const auto [index, tag] = place_of(line);
+    Line* const ways = sets_[index].lines;
+    // Which way holds it cannot be predicted, so these loops do not branch.
+    u32 matches = 0;
+    for (u32 way = 0; way < kWays; ++way) matches |= u32{ways[way].tag == tag} << way;
+    if (matches != 0) {
+      Line& held = ways[std::countr_zero(matches)];
+      const u64 crowding = held.used_at > visitor.arrived_at ? visitor.neighbours : 1;
+      if ((now_ - held.used_at) * crowding > capacity_)
+        return held = {.used_at = ++now_, .tag = tag};
+      held.used_at = now_;
+      return held;
     }
-    return *victim = {.used_at = ++now_, .tag = tag};
+    u64 oldest = ~u64{0};
+    for (u32 way = 0; way < kWays; ++way)
+      oldest = std::min(oldest, u64{ways[way].used_at} * kWays + way);
+    return ways[oldest % kWays] = {.used_at = ++now_, .tag = tag};
   }
 
  private:
@@ -61,6 +66,16 @@ class Cache {
   struct alignas(64) Set {
     Line lines[kWays];
   };
+
+  struct Place {
+    u64 set;
+    u32 tag;
+  };
+
+  Place place_of(u64 line) const {
+    const u64 mixed = (line >> set_bits_) * 0x9e37'79b9'7f4a'7c15;
+    return {(line + (mixed >> 44)) & low_bits(set_bits_), static_cast<u32>(mixed >> 32)};
+  }
 
   unsigned set_bits_;
   std::vector<Set> sets_;

@@ -1,6 +1,7 @@
 #include "profile/memory_system.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warplab::profile {
 namespace {
@@ -54,8 +55,17 @@ Seat MemorySystem::seat(u32 multiprocessor, u64 blocks_on_multiprocessor, u64 bl
   return {&*l1, {l1->now(), blocks_on_multiprocessor}, {l2_.now(), blocks_on_card}};
 }
 
+void MemorySystem::prefetch(const Request& request) const {
+  for (const gpu::LineUse& use : request.footprint.lines) {
+    request.seat.l1->prefetch(request.origin_line + use.line);
+    l2_.prefetch(request.origin_line + use.line);
+  }
+}
+
 u32 MemorySystem::read(const Request& request, bool bypasses_l1) {
   u32 latency = card_.latency.l1;
+  // Loads that follow a hit in L1 usually hit as well.
+  if (!std::exchange(last_read_hit_, true)) prefetch(request);
   for (const gpu::LineUse& use : request.footprint.lines) {
     const u64 line = request.origin_line + use.line;
     u32 missing = sectors_of_words(use.words);
@@ -65,6 +75,7 @@ u32 MemorySystem::read(const Request& request, bool bypasses_l1) {
       missing = sectors_of_words(use.words & ~held.valid_words);
       held.valid_words |= gpu::words_of_sectors(missing);
     }
+    last_read_hit_ = false;
     ++request.traffic.l2_read_requests;
     request.traffic.l2_read_sectors += sector_count(missing);
     latency = std::max(latency, read_l2(line, missing, request));
@@ -73,6 +84,7 @@ u32 MemorySystem::read(const Request& request, bool bypasses_l1) {
 }
 
 void MemorySystem::write(const Request& request) {
+  prefetch(request);
   // L1 passes every write on.
   request.traffic.l2_write_requests += static_cast<i64>(request.footprint.counts.lines);
   request.traffic.l2_write_sectors += static_cast<i64>(request.footprint.counts.cost);

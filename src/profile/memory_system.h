@@ -71,6 +71,7 @@ class MemorySystem {
   const std::vector<u64>& faults() const { return faults_; }
 
  private:
+  void prefetch(const Request& request) const;
   u32 read_l2(u64 line, u32 sectors, const Request& request);
   void write_l2(u64 line, u32 words, const Request& request);
   bool is_on_host(u64 line);
@@ -81,6 +82,7 @@ class MemorySystem {
   std::vector<std::optional<Cache>> l1s_;
   std::vector<bool> l1_is_ready_;
   u64 l1_lines_ = 0;
+  bool last_read_hit_ = false;
   Queues queues_;
   HostMemory host_memory_;
   std::vector<u64> faults_;

@@ -33,7 +33,7 @@ class RaceCheck {
       reach.device = site_.block_scope ? 0 : reach.block;
     }
     const bool updates = site_.kind == AccessKind::Atomic;
-    access_.threads.for_each([&](unsigned thread) {
+    const auto record = [&](unsigned thread) {
       const u64 offset = access_.offset_of(thread);
       const Signals::Key key = signal_key(access_.region.serial, offset / kWordBytes);
       // A GPU does not run a read ahead of the atomic read that it depends on, and much correct
@@ -50,10 +50,40 @@ class RaceCheck {
                          judge(earlier, byte, cell, thread);
                      });
       if (releases) order_.release(device_.signals, key, thread, reach);
-    });
+    };
+    const bool synchronises = releases || (site_.observes && !device_.signals.empty());
+    if (site_.size == kWordBytes && !synchronises) {
+      record_words(horizon, record);
+    } else {
+      access_.threads.for_each(record);
+    }
   }
 
  private:
+  // Most threads of most accesses touch one word, and meet no one else there.
+  template <class Record>
+  void record_words(const Horizon horizon, Record record_carefully) {
+    AccessHistory& history = access_.region.history;
+    const exec::Addresses addresses = access_.access.addresses;
+    const u64 start = addresses[stamp_.thread] - access_.offset_of(stamp_.thread);
+    const u64 harmless_site = may_race_with(site_) ? ~u64{0} : access_.site;
+    const bool updates = site_.kind == AccessKind::Atomic;
+    Stamp stamp = stamp_;
+    stamp.bytes = low_bits(kWordBytes);
+    for (const unsigned warp : access_.threads.warps()) {
+      for (const unsigned lane : SetBits(access_.threads.lanes(warp))) {
+        const unsigned thread = warp * kWarpSize + lane;
+        const u64 offset = addresses[thread] - start;
+        stamp.thread = thread;
+        if (offset % kWordBytes != 0 ||
+            !history.try_record_word(offset / kWordBytes, stamp, updates, harmless_site, horizon))
+            [[unlikely]] {
+          record_carefully(thread);
+        }
+      }
+    }
+  }
+
   bool try_log() const {
     if (access_.shape == nullptr && !access_.access.addresses.is_uniform()) return false;
     const unsigned first = stamp_.thread;

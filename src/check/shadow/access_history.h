@@ -76,6 +76,28 @@ class AccessHistory {
     }
   }
 
+  // The same for one whole word, where nothing may conflict but the stamps of `harmless_site`.
+  // Otherwise it records nothing, and returns false.
+  [[gnu::always_inline]] bool try_record_word(u64 word, Stamp stamp, bool updates,
+                                              u64 harmless_site, const Horizon& horizon) {
+    Cell& cell = cell_of(word);
+    const auto is_quiet = [&](Stamp earlier) {
+      return earlier.bytes == 0 || earlier.site == harmless_site ||
+             horizon.has_passed(earlier.tick) || is_own(earlier, stamp, horizon);
+    };
+    const auto is_quiet_read = [&](Stamp earlier) {
+      return (stamp.writes | earlier.writes) == 0 || is_quiet(earlier);
+    };
+    if (!is_quiet(cell.store) || !is_quiet_read(cell.latest) || !is_quiet_read(cell.farthest))
+      return false;
+    if (stamp.writes != 0 && !updates) {
+      cell = {stamp};
+    } else {
+      push(cell, stamp, horizon);
+    }
+    return true;
+  }
+
   // Visits the stamps on `span` as `(stamp, byte)` until `visit` returns true.
   template <class Visit>
   bool any_stamp(Span span, Visit visit) const {

@@ -60,7 +60,12 @@ const Op* run_branch(const Op* op, Context& context) {
 }
 
 const Op* run_observed_branch(const Op* op, Context& context) {
-  if (context.observer != nullptr) {
+  const Value predicate = context.value(op->sources[0]);
+  if (context.observer != nullptr && predicate.is_uniform()) {
+    static constexpr ThreadSet kNone;
+    context.observer->on_branch(context, *op->instruction,
+                                (predicate.base & 1) != 0 ? context.threads() : kNone);
+  } else if (context.observer != nullptr) {
     context.observer->on_branch(context, *op->instruction,
                                 threads_where(context, op->sources[0], true));
   }
