@@ -57,7 +57,9 @@ WARPLAB_INLINE T flushed(Mode mode, T value) {
 // NaN becomes 0.
 template <class T>
 WARPLAB_INLINE T saturated(T value) {
-  const T positive = value > 0 ? value : 0;
+  // Arm's maximum, which the compiler picks here, passes on a NaN unless it is a quiet one.
+  const T quiet = value + 0;
+  const T positive = quiet > 0 ? quiet : 0;
   return positive < 1 ? positive : 1;
 }
 
