@@ -2,8 +2,8 @@ name: warplab check
 description: Check CUDA programs or a test suite for memory errors and races, with no GPU, and annotate the lines.
 inputs:
   arguments:
-    description: What follows `warplab check`, as in `kernel.cu -O2 -- 1024` or `-- ctest --test-dir build`.
-    required: true
+    description: What follows `warplab check`, as in `kernel.cu -O2 -- 1024` or `-- ctest --test-dir build`. If empty, warplab is only installed.
+    default: ''
   build:
     description: Shell commands to run first. CMake and Makefiles that honour CUDA_PATH find warplab by themselves.
     default: ''
@@ -49,6 +49,7 @@ runs:
         CUDA_PATH=$(warplab cuda-home)
         CUDA_PATH=$CUDA_PATH CUDA_HOME=$CUDA_PATH PATH=$CUDA_PATH/bin:$PATH bash -e -o pipefail -c "$COMMANDS"
     - name: Check
+      if: inputs.arguments != ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -95,6 +95,8 @@ class Class(Teaching):
         self.assertEqual((run.returncode, run.stdout),
                          (1, "::notice title=Autograding complete::Points 10/30\n"), run.stderr)
         self.assertIn("    ## vector-add: 10/10", self.read("summary.md"))
+        # The template's workflow gives the action no inputs.
+        self.assertNotIn("required: true", (ROOT / "action.yml").read_text())
 
     def test_a_killed_run_goes_on_and_only_changes_are_judged_again(self):
         for number in range(4):
