@@ -1,10 +1,12 @@
-// What warplab costs apart from running kernels: memory that is never touched, and tiny launches.
+// What warplab costs apart from running kernels: untouched memory, tiny launches and more data.
 #include <sys/resource.h>
 
 #include <chrono>
 #include <cstdio>
 
 __global__ void increment(int* counters) { counters[threadIdx.x]++; }
+
+__global__ void halve(float* data) { data[blockIdx.x * blockDim.x + threadIdx.x] /= 2; }
 
 long peak_kilobytes() {
   rusage usage{};
@@ -17,6 +19,19 @@ double seconds_for_launches(int* counters, int launches) {
   for (int launch = 0; launch < launches; launch++) increment<<<1, 32>>>(counters);
   cudaDeviceSynchronize();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double seconds_for_floats(int blocks) {
+  float* data = nullptr;
+  cudaMalloc(&data, sizeof(float) * blocks * 256);
+  cudaMemset(data, 0, sizeof(float) * blocks * 256);
+  cudaDeviceSynchronize();
+  const auto start = std::chrono::steady_clock::now();
+  for (int round = 0; round < 4; round++) halve<<<blocks, 256>>>(data);
+  cudaDeviceSynchronize();
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  cudaFree(data);
+  return taken.count();
 }
 
 int main() {
@@ -32,6 +47,10 @@ int main() {
   const double many = seconds_for_launches(counters, 1'000'000);
   std::printf("100,000 tiny launches: %.2f s; ten times as many: %.1f times as long, peak %ld KB\n",
               few, many / few, peak_kilobytes());
+  const double small = seconds_for_floats(100'000);
+  const double large = seconds_for_floats(1'000'000);
+  std::printf("102 MB of floats: %.3f s; ten times as many: %.1f times as long, peak %ld KB\n",
+              small, large / small, peak_kilobytes());
   cudaFree(untouched);
   cudaFree(counters);
   return cudaGetLastError();

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from accuracy import WARPLAB, profile
+from accuracy import ROOT, WARPLAB, profile
 
 SCENES = Path(__file__).with_name("scenes.cu")
 CONFLICT_LINE = 1 + SCENES.read_text().split("<b>conflict")[0].count("\n")
@@ -113,6 +113,19 @@ class Kernels(unittest.TestCase):
         self.assertEqual(done.returncode, 134)
         self.assertIn("columns is limited by", done.stderr)
         self.assertTrue(scene("fault")[0]["launches"][0]["faulted"])
+
+
+class Readme(unittest.TestCase):
+    def test_its_excerpts_are_real(self):
+        shown = (ROOT / "README.md").read_text().split("```console\n")[1].split("```")[0]
+        sessions = [part.strip().splitlines() for part in shown.split("$ warplab ")[1:]]
+        self.assertEqual(len(sessions), 2)
+        for arguments, *excerpt in sessions:
+            done = subprocess.run(
+                [WARPLAB, *arguments.split(), "--lang", "en", "--compiler", "clang"],
+                cwd=ROOT, capture_output=True, text=True, check=False)
+            for line in excerpt:
+                self.assertIn(line, done.stderr.splitlines())
 
 
 class WholePrograms(unittest.TestCase):
