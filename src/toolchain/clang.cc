@@ -82,25 +82,13 @@ Strings device_options(const CompilerFlags& flags) {
   return options;
 }
 
-// From LLVM assembly on standard input, already optimised, to PTX.
+// From LLVM assembly, already optimised, to PTX.
 Strings back_end_options(const Recipe& recipe) {
   const CompilerFlags& flags = recipe.flags;
-  Strings options{"-cc1",
-                  "-triple",
-                  "nvptx64-nvidia-cuda",
-                  "-target-feature",
-                  "+ptx80",
-                  "-target-cpu",
-                  "sm_" + recipe.target.code.name(),
-                  "-S",
-                  "-x",
-                  "ir",
-                  "-",
-                  "-w",
-                  flags.device_debug ? "-O0" : "-O3",
-                  "-disable-llvm-passes",
-                  "-no-integrated-as",
-                  "-fno-dwarf-directory-asm"};
+  Strings options{"-cc1", "-x", "ir", "-S", "-w", flags.device_debug ? "-O0" : "-O3"};
+  append(options, {"-triple", "nvptx64-nvidia-cuda", "-target-feature", "+ptx80"});
+  append(options, {"-target-cpu", "sm_" + recipe.target.code.name()});
+  append(options, {"-disable-llvm-passes", "-no-integrated-as", "-fno-dwarf-directory-asm"});
   if (!flags.precise_division.value_or(!flags.fast_math)) {
     append(options, {"-mllvm", "-nvptx-prec-divf32=1"});
   }
@@ -258,11 +246,12 @@ class Clang final : public Compiler {
     Invocation pass = device_pass(unit, recipe, llvm);
     pass.arguments.emplace_back("-emit-llvm");
     Strings back_end = back_end_options(recipe);
-    append(back_end, {"-o", ptx});
+    const Path edited = unit.by_product(".wide.ll");
+    append(back_end, {"-o", ptx, edited});
     const std::string script =
-        fmt::format("{} && {} | {}", shell_command(pass.arguments),
+        fmt::format("{} && {} >{} && {}", shell_command(pass.arguments),
                     shell_command({"awk", std::string(kWideCopiesScript), llvm}),
-                    shell_command(command(back_end, recipe).arguments));
+                    shell_quoted(edited), shell_command(command(back_end, recipe).arguments));
     pass.arguments = {"sh", "-c", script};
     return pass;
   }
