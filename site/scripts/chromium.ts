@@ -12,5 +12,7 @@ export function chromiumOptions(): { executablePath: string; args: string[] } {
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error('Chromium is not on PATH; install it or set CHROMIUM');
   const loopbackOnly = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
-  return { executablePath, args: ['--disable-gpu', '--disable-quic', loopbackOnly] };
+  // A page is gone before optimising its scripts could pay.
+  const quickScripts = '--js-flags=--no-opt --no-maglev --single-threaded';
+  return { executablePath, args: ['--disable-gpu', '--disable-quic', loopbackOnly, quickScripts] };
 }
