@@ -115,8 +115,9 @@ std::optional<std::string> explain_feature(std::string_view diagnostics, const S
     return needs_nvcc(what);
   }
   if (mentions_any(diagnostics, {"'omp.h' file not found", "cannot find -lomp"})) {
-    return tr("clang's OpenMP is a package of its own; `sudo apt install libomp-19-dev` installs it",
-              "clang 的 OpenMP 是单独的软件包；可以用 `sudo apt install libomp-19-dev` 安装");
+    return tr(
+        "clang's OpenMP is a package of its own; `sudo apt install libomp-19-dev` installs it",
+        "clang 的 OpenMP 是单独的软件包；可以用 `sudo apt install libomp-19-dev` 安装");
   }
   if (diagnostics.contains("reference to __global__ function")) {
     return needs_nvcc(tr("Launching a kernel from a kernel", "在核函数中启动核函数"));
