@@ -144,7 +144,11 @@ struct Load : LaneTransfer<T, N> {
               Base::run_stride(op, addresses));
     } else if (const auto local = common_local_address(context, op->space, addresses, kSize)) {
       local_rows(out, context, *local);
-    } else if (!each_thread(op, context, out, addresses, window)) {
+    } else if (!Base::each_local_word(op, context, addresses,
+                                      [&](unsigned thread, const std::byte* from) {
+                                        one_thread(out, thread, from);
+                                      }) &&
+               !each_thread(op, context, out, addresses, window)) {
       return nullptr;
     }
     for (unsigned part = 0; part < N; ++part) context.set(op->results[part], Value::varying());

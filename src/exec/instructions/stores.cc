@@ -114,7 +114,11 @@ struct Store : LaneTransfer<T, N> {
               Base::run_stride(op, addresses));
     } else if (const auto local = common_local_address(context, op->space, addresses, kSize)) {
       local_rows(in, context, *local);
-    } else if (!each_thread(op, context, in, addresses, window)) {
+    } else if (!Base::each_local_word(op, context, addresses,
+                                      [&](unsigned thread, std::byte* to) {
+                                        one_thread(in, thread / kWarpSize, thread % kWarpSize, to);
+                                      }) &&
+               !each_thread(op, context, in, addresses, window)) {
       return nullptr;
     }
     return op + 1;

@@ -39,6 +39,22 @@ struct LaneTransfer {
                                                      : addresses.pattern->run_stride.value_or(-1);
   }
 
+  // An array on the stack with an index that differs between threads. Calls `move(thread, bytes)`,
+  // and returns false at the first address that is not valid.
+  template <class Move>
+  WARPLAB_INLINE static bool each_local_word(const Op* op, const Context& context,
+                                             const Addresses& addresses, Move move) {
+    if (kSize > LocalMemory::kWord || op->space != Space::Local) return false;
+    const Window stack{.size = context.group->frame.local_top};
+    const LocalMemory& local = context.block->local;
+    return context.threads().all_of([&, addresses](unsigned thread) {
+      const u64 address = addresses[thread];
+      if (address % kSize != 0 || !stack.holds(address, kSize)) return false;
+      move(thread, local.at(address, thread));
+      return true;
+    });
+  }
+
   // The common case is an affine address whose runs are regular, in the window that the op used
   // last. Even the inactive lanes of the running warps must be inside it.
   struct Runs {
