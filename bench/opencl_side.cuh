@@ -82,10 +82,10 @@ class OpenClRun {
   }
 
   void clear_output() {
-    const unsigned zero = 0;
-    CL_CALL(clEnqueueFillBuffer, queue_, buffers_.back(), &zero, sizeof zero, 0,
-            case_.output.bytes(), 0, nullptr, nullptr);
-    CL_CALL(clFinish, queue_);
+    // Oclgrind does not count a fill as initialising.
+    const std::vector<char> zeros(case_.output.bytes());
+    CL_CALL(clEnqueueWriteBuffer, queue_, buffers_.back(), CL_TRUE, 0, zeros.size(), zeros.data(),
+            0, nullptr, nullptr);
   }
   void launch_and_wait() {
     const size_t local[] = {case_.block.x, case_.block.y};

@@ -25,6 +25,8 @@ double seconds_for_floats(int blocks) {
   float* data = nullptr;
   cudaMalloc(&data, sizeof(float) * blocks * 256);
   cudaMemset(data, 0, sizeof(float) * blocks * 256);
+  // The first touch of each page is the operating system's cost.
+  halve<<<blocks, 256>>>(data);
   cudaDeviceSynchronize();
   const auto start = std::chrono::steady_clock::now();
   for (int round = 0; round < 4; round++) halve<<<blocks, 256>>>(data);
