@@ -26,7 +26,7 @@ def times(command: str, jobs: int, rounds: int) -> dict[str, Time]:
     if done.returncode != 0:
         sys.exit(done.stderr)
     rows = (line.split() for line in done.stdout.splitlines())
-    return {name: Time(float(wall), float(cpu)) for name, wall, cpu, _ in rows}
+    return {name: Time(float(wall), float(cpu)) for name, wall, cpu in rows}
 
 
 def main() -> None:

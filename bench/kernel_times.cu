@@ -1,7 +1,5 @@
-// Prints each kernel's name, its best wall and CPU time in ms, and the peak memory so far in MiB.
+// Prints each kernel's name, and its best wall and CPU time in milliseconds.
 // Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [NAME...]
-#include <sys/resource.h>
-
 #include <cstdio>
 #include <cstdlib>
 
@@ -14,8 +12,6 @@ int main(int argc, char** argv) {
     CudaRun run(test, inputs_of(test));
     Best best;
     for (int round = std::atoi(argv[1]); round > 0; round--) best.time(run);
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    std::printf("%s %.2f %.2f %ld\n", test.name, best.wall, best.cpu, usage.ru_maxrss / 1024);
+    std::printf("%s %.2f %.2f\n", test.name, best.wall, best.cpu);
   }
 }
