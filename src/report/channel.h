@@ -16,7 +16,7 @@
 
 // Records travel from the library to the command over a local socket in the abstract namespace.
 // It leaves no file behind, and a child process finds it by name even if its parent closed every
-// descriptor. This is the one part of the folder that WebAssembly builds leave out.
+// descriptor. WebAssembly builds leave this out.
 namespace warplab::report {
 
 // The library's end. Any thread may send, and so may a forked child.

@@ -43,6 +43,7 @@ constexpr auto kKinds = std::to_array<KindFacts>({
     {"leak", "An allocation is never freed.", "分配的内存从未释放。"},
     {"hang", "A kernel can never finish.", "核函数永远无法结束。"},
 });
+static_assert(kKinds.size() == kFindingKinds);
 
 const KindFacts& facts_of(FindingKind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
 

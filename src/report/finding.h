@@ -27,6 +27,7 @@ enum class FindingKind : u8 {
   Leak,
   Hang,
 };
+inline constexpr std::size_t kFindingKinds = static_cast<u8>(FindingKind::Hang) + 1;
 
 std::vector<FindingKind> all_finding_kinds();
 std::string_view name_of(FindingKind kind);

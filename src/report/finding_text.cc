@@ -2,24 +2,18 @@
 
 #include <algorithm>
 
+#include "report/paint.h"
 #include "report/printable.h"
 #include "support/language.h"
 
 namespace warplab::report {
 namespace {
 
-enum class Paint : u8 { Bold = 39, Red = 31, Green = 32, Magenta = 35, Cyan = 36 };
-
-std::string painted(std::string_view text, Paint paint, const TextStyle& style) {
-  if (!style.colour) return std::string(text);
-  return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(paint), text);
-}
-
 std::string place_of(const SourceLine& where, const TextStyle& style) {
   if (where.line == 0) return "warplab:";
   std::string file = where.file;
   if (file.starts_with(style.folder + "/")) file.erase(0, style.folder.size() + 1);
-  return fmt::format("{}:{}:", printable(file), where.line);
+  return fmt::format("{}:{}:", on_one_line(file), where.line);
 }
 
 std::string excerpt(const SourceLine& where, u32 context, const TextStyle& style) {
@@ -29,10 +23,10 @@ std::string excerpt(const SourceLine& where, u32 context, const TextStyle& style
   const u32 last = std::min(where.line + context, static_cast<u32>(lines.size()));
   for (u32 line = where.line - std::min(context, where.line - 1); line <= last; ++line) {
     const std::string& code = lines[line - 1];
-    const bool marked = line == where.line;
-    const std::string row = fmt::format("{} {:>4} |{}{}", marked && context != 0 ? '>' : ' ', line,
-                                        code.empty() ? "" : " ", printable(code, Tabs::Keep));
-    text += (marked && context != 0 ? painted(row, Paint::Bold, style) : row) + "\n";
+    const bool marked = line == where.line && context != 0;
+    const std::string row = fmt::format("{} {:>4} |{}{}", marked ? '>' : ' ', line,
+                                        code.empty() ? "" : " ", printable(code));
+    text += (marked ? painted(row, Paint::Bold, style.colour) : row) + "\n";
   }
   return text;
 }
@@ -40,7 +34,7 @@ std::string excerpt(const SourceLine& where, u32 context, const TextStyle& style
 std::string culprit_line(const Culprit& culprit) {
   std::string text =
       tr("  in kernel {}, block {}, thread {}", "  位于核函数 {}，线程块 {}，线程 {}",
-         printable(culprit.kernel), position_text(culprit.block), position_text(culprit.thread));
+         on_one_line(culprit.kernel), position_text(culprit.block), position_text(culprit.thread));
   if (culprit.threads == 2) text += tr("; 1 other thread did the same", "；另有 1 个线程也是如此");
   if (culprit.threads > 2) {
     text += tr("; {} other threads did the same", "；另有 {} 个线程也是如此", culprit.threads - 1);
@@ -48,34 +42,28 @@ std::string culprit_line(const Culprit& culprit) {
   return text + "\n";
 }
 
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : text) {
-    html += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : std::string(1, letter);
-  }
-  return html;
-}
-
 }  // namespace
 
 std::string to_text(const Finding& finding, const TextStyle& style) {
   const std::string severity = finding.is_error()
-                                   ? painted(tr("error:", "错误:"), Paint::Red, style)
-                                   : painted(tr("warning:", "警告:"), Paint::Magenta, style);
-  std::string text =
-      fmt::format("{} {} {} [{}]\n", painted(place_of(finding.where, style), Paint::Bold, style),
-                  severity, painted(finding.message, Paint::Bold, style), name_of(finding.kind));
+                                   ? painted(tr("error:", "错误:"), Paint::Red, style.colour)
+                                   : painted(tr("warning:", "警告:"), Paint::Magenta, style.colour);
+  std::string text = fmt::format(
+      "{} {} {} [{}]\n", painted(place_of(finding.where, style), Paint::Bold, style.colour),
+      severity, painted(printable(finding.message), Paint::Bold, style.colour),
+      name_of(finding.kind));
   text += excerpt(finding.where, 1, style);
   if (finding.culprit) text += culprit_line(*finding.culprit);
   for (const Related& related : finding.related) {
     text += fmt::format("{} {} {}\n", place_of(related.where, style),
-                        painted(tr("note:", "提示:"), Paint::Cyan, style), related.message);
+                        painted(tr("note:", "提示:"), Paint::Cyan, style.colour),
+                        printable(related.message));
     const bool shown =
         related.where.file == finding.where.file && related.where.line == finding.where.line;
     if (!shown) text += excerpt(related.where, 0, style);
   }
-  text +=
-      fmt::format("  {} {}\n", painted(tr("help:", "建议:"), Paint::Green, style), finding.advice);
+  text += fmt::format("  {} {}\n", painted(tr("help:", "建议:"), Paint::Green, style.colour),
+                      finding.advice);
   return text +
          tr("  more: {} in the course\n\n", "  详见课程页面 {}\n\n", course_page_of(finding.kind));
 }
@@ -99,7 +87,7 @@ std::string findings_page(std::span<const Finding> findings, u64 suppressed,
   for (const Finding& finding : findings) {
     sections += fmt::format("<section class=\"{}\"><h2>{}</h2><p>{}<pre>{}</pre></section>\n",
                             finding.is_error() ? "error" : "warning", name_of(finding.kind),
-                            meaning_of(finding.kind), escaped(to_text(finding, plain)));
+                            meaning_of(finding.kind), escape_markup(to_text(finding, plain)));
   }
   return fmt::format(R"(<!doctype html>
 <html lang="{}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">

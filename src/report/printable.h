@@ -1,19 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
+#include <string_view>
 
+// Users' text stays text, wherever it is shown.
 namespace warplab::report {
 
-enum class Tabs : bool { Replace, Keep };
+// Any bytes as valid UTF-8 that can steer no terminal and break no XML: control characters other
+// than tab and line feed, and whatever is not a character, become U+FFFD.
+std::string printable(std::string_view bytes);
+// The same, with spaces for tabs and line feeds.
+std::string on_one_line(std::string_view bytes);
 
-// Users' text, without anything that a terminal would act on.
-inline std::string printable(std::string text, Tabs tabs = Tabs::Replace) {
-  const auto steers = [&](unsigned char byte) {
-    return byte == '\t' ? tabs == Tabs::Replace : byte < ' ' || byte == 0x7f;
-  };
-  std::ranges::replace_if(text, steers, ' ');
-  return text;
-}
+// Safe between tags and within quoted attributes.
+std::string escape_markup(std::string_view text);
 
 }  // namespace warplab::report

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/printable.h"
 #include "report/quantities.h"
 #include "support/language.h"
 
@@ -127,15 +128,6 @@ struct Axis {
 };
 
 }  // namespace
-
-std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool special = c == '&' || c == '<' || c == '>' || c == '"' || c == '\'';
-    escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
-}
 
 std::string draw_access(const AccessSample& access) {
   return access.shared ? draw_banks(access) : draw_sectors(access);

@@ -5,13 +5,11 @@
 // The pictures of an HTML profile, as SVG elements that its style sheet colours.
 namespace warplab::report {
 
-// Safe between tags and within quoted attributes.
-std::string escape_markup(std::string_view text);
-
 // On sectors if it is global, and on banks if it is shared.
 std::string draw_access(const AccessSample& access);
-// Empty if no kernel does both arithmetic and DRAM traffic.
+// Empty if no kernel does floating-point arithmetic.
 std::string draw_roofline(const ProfileSummary& summary, const Peaks& peaks);
+// There must be an activity.
 std::string draw_timeline(const ProfileSummary& summary);
 
 }  // namespace warplab::report

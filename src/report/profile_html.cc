@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/printable.h"
 #include "report/profile_drawings.h"
 #include "report/quantities.h"
 #include "report/verdict.h"

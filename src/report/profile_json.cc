@@ -297,9 +297,8 @@ std::string timeline_json(const ProfileSummary& summary) {
 Result<ProfileSummary> read_saved_profile(std::string_view json, std::string_view kernel_filter) {
   const Json document = Json::parse(json, nullptr, /*allow_exceptions=*/false);
   if (document.is_discarded()) return failure(tr("it is not valid JSON", "它不是有效的 JSON"));
-  const auto launches = document.find("launches");
-  if (read_text(document, "command") != "profile" || launches == document.end() ||
-      !launches->is_array()) {
+  const Json& launches = field(document, "launches");
+  if (read_text(document, "command") != "profile" || !launches.is_array()) {
     return failure(tr("it was not written by `warplab profile --json`",
                       "它不是由 `warplab profile --json` 生成的"));
   }
@@ -307,13 +306,11 @@ Result<ProfileSummary> read_saved_profile(std::string_view json, std::string_vie
     return failure(tr("its schema is unknown to this version", "此版本不认识它的 schema"));
   }
   ProfileSummary summary(read_text(document, "gpu"));
-  for (const Json& launch : *launches) {
+  for (const Json& launch : launches) {
     if (read_text(launch, "kernel").contains(kernel_filter)) summary.add(read_launch(launch));
   }
-  const auto timeline = document.find("timeline");
-  if (timeline != document.end() && timeline->is_array()) {
-    for (const Json& activity : *timeline) summary.add(read_activity(activity));
-  }
+  for (const Json& activity : list(document, "timeline")) summary.add(read_activity(activity));
+  summary.set_least_span(number(field(field(document, "program"), "time_ns")));
   return summary;
 }
 

@@ -42,10 +42,9 @@ void ProfileSettings::export_to_environment() const {
 }
 
 ProfileSettings ProfileSettings::from_environment() {
-  return {.kernel = environment_variable(kKernelVariable),
-          .sample_blocks =
-              static_cast<u32>(std::strtoul(environment_variable(kSampleVariable), nullptr, 10)),
-          .log = environment_variable(kLogVariable)};
+  return {.kernel = std::string(environment_variable(kKernelVariable)),
+          .sample_blocks = environment_number(kSampleVariable),
+          .log = std::string(environment_variable(kLogVariable))};
 }
 
 bool append_to_log(const std::string& log, const LaunchProfile& launch) {

@@ -85,7 +85,7 @@ ProfileSummary::Times ProfileSummary::times() const {
     found.busy_ns += std::max(0.0, end - std::max(start, reached));
     reached = std::max(reached, end);
   }
-  found.span_ns = reached - spans.front().first;
+  found.span_ns = std::max(least_span_ns_, reached - spans.front().first);
   found.transfer_ns = total(ActivityKind::ToDevice).time_ns + total(ActivityKind::ToHost).time_ns +
                       total(ActivityKind::Migration).time_ns;
   return found;

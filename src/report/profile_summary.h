@@ -37,6 +37,8 @@ class ProfileSummary {
 
   void add(const LaunchProfile& launch);
   void add(const Activity& activity);
+  // A saved report gives the time of the whole program, but lists only its first activities.
+  void set_least_span(double span_ns) { least_span_ns_ = span_ns; }
 
   const std::string& gpu() const { return gpu_; }
   // In order of their first launch.
@@ -68,6 +70,7 @@ class ProfileSummary {
   bool has_samples_ = false;
   std::vector<Activity> activities_;
   std::vector<std::pair<double, double>> spans_;
+  double least_span_ns_ = 0;
   std::array<ActivityTotal, kActivityKinds> totals_{};
   std::set<u64> streams_;
 };

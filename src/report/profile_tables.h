@@ -31,7 +31,7 @@ struct ProfileView {
   std::function<std::span<const std::string>(const std::string& file)> source;
 };
 
-// "3 launches of 128×128 blocks of 32×8 threads, 85 µs each ..."
+// "grid 128×128, block 32×8: 85 µs (modelled); the longest of 3 launches, 240 µs in all"
 std::string launch_caption(const KernelSummary& kernel);
 Table figures_table(const LaunchProfile& launch);
 // The resources that matter, the largest bound first.

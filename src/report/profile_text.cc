@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/paint.h"
 #include "report/printable.h"
 #include "report/quantities.h"
 #include "report/verdict.h"
@@ -41,20 +42,20 @@ class Writer {
     }
     if (summary.activity_count() != 0) program();
     text_ += '\n';
-    for (const std::string& note : profile_notes(view_)) text_ += printable(note) + '\n';
+    for (const std::string& note : profile_notes(view_)) text_ += on_one_line(note) + '\n';
     return std::move(text_);
   }
 
  private:
   void heading(const std::string& title) {
-    text_ += fmt::format("{}{}{}{}\n", text_.empty() ? "" : "\n", colour_ ? "\033[1m" : "",
-                         printable(title), colour_ ? "\033[0m" : "");
+    if (!text_.empty()) text_ += '\n';
+    text_ += painted(on_one_line(title), Paint::Bold, colour_) + '\n';
   }
-  void line(const std::string& text) { text_ += "  " + printable(text) + '\n'; }
+  void line(const std::string& text) { text_ += "  " + on_one_line(text) + '\n'; }
 
   void table(Table rows) {
     for (Row& row : rows) {
-      for (std::string& cell : row) cell = printable(std::move(cell));
+      for (std::string& cell : row) cell = on_one_line(cell);
       row.front() = shortened(row.front(), kLongestName);
     }
     text_ += format_table(rows, "  ");
@@ -74,16 +75,17 @@ class Writer {
   }
 
   void bounds(const Estimate& estimate) {
+    const std::vector<Resource> ranked = ranked_resources(estimate);
+    if (ranked.empty()) return;
     Table rows;
-    for (const Resource resource : ranked_resources(estimate)) {
+    for (const Resource resource : ranked) {
       const double share = std::min(1.0, ratio(estimate.bound_ns(resource), estimate.time_ns));
       std::string bar;
       for (long cell = std::lround(share * kBarCells); cell > 0; --cell) bar += "█";
       rows.push_back({"  " + describe(resource), time_text(estimate.bound_ns(resource)), bar});
     }
-    if (rows.empty()) return;
     table(std::move(rows));
-    const Resource longest = ranked_resources(estimate).front();
+    const Resource longest = ranked.front();
     if (longest == estimate.bottleneck) return;
     line(tr("  The {} bar is longer, but with that cured, {} would be the limit at once.",
             "  {}一项更长，但解决它之后，{}会立即成为瓶颈。", describe(longest),

@@ -2,6 +2,8 @@
 
 #include "report/finding_json.h"
 #include "report/json_fields.h"
+#include "report/paint.h"
+#include "report/printable.h"
 #include "support/language.h"
 
 namespace warplab::report {
@@ -48,12 +50,9 @@ Severity read_severity(const Json& object) {
 }
 
 std::string label_of(Severity severity, bool colour) {
-  const auto paint = [colour](int code, const std::string& word) {
-    return colour ? fmt::format("\033[1;{}m{}\033[0m", code, word) : word;
-  };
-  if (severity == Severity::Error) return paint(31, tr("error", "错误"));
-  if (severity == Severity::Warning) return paint(35, tr("warning", "警告"));
-  return paint(36, tr("note", "提示"));
+  if (severity == Severity::Error) return painted(tr("error", "错误"), Paint::Red, colour);
+  if (severity == Severity::Warning) return painted(tr("warning", "警告"), Paint::Magenta, colour);
+  return painted(tr("note", "提示"), Paint::Cyan, colour);
 }
 
 }  // namespace
@@ -89,10 +88,10 @@ std::optional<Record> decode(std::string_view line) {
 std::string to_text(const Message& message, bool colour) {
   std::string place;
   if (message.where && message.where->line != 0) {
-    place = fmt::format("{}:{}: ", message.where->file, message.where->line);
+    place = fmt::format("{}:{}: ", on_one_line(message.where->file), message.where->line);
   }
   return fmt::format("warplab: {}{}: {}\n", place, label_of(message.severity, colour),
-                     message.text);
+                     printable(message.text));
 }
 
 }  // namespace warplab::report

@@ -4,21 +4,17 @@
 #include <cstdlib>
 
 namespace warplab::report {
-namespace {
 
-std::string_view variable(const char* name) { return environment_variable(name); }
-
-template <class Number>
-void read_number(const char* name, Number& into) {
-  const std::string_view text = variable(name);
-  std::from_chars(text.data(), text.data() + text.size(), into);
-}
-
-}  // namespace
-
-const char* environment_variable(const char* name) {
+std::string_view environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+u32 environment_number(const char* name) {
+  const std::string_view text = environment_variable(name);
+  u32 number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
 }
 
 std::string_view name_of(Command command) {
@@ -35,7 +31,7 @@ std::string_view name_of(Command command) {
 
 Language language_of_locale() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-    const std::string_view locale = variable(name);
+    const std::string_view locale = environment_variable(name);
     if (!locale.empty()) return locale.starts_with("zh") ? Language::Chinese : Language::English;
   }
   return Language::English;
@@ -62,25 +58,26 @@ std::map<std::string, std::string> Settings::to_environment() const {
 Settings Settings::from_environment() {
   Settings settings;
   for (const Command known : {Command::Check, Command::Profile}) {
-    if (variable("WARPLAB_COMMAND") == name_of(known)) settings.command = known;
+    if (environment_variable("WARPLAB_COMMAND") == name_of(known)) settings.command = known;
   }
-  if (const std::string_view card = variable("WARPLAB_GPU"); !card.empty()) settings.gpu = card;
-  read_number("WARPLAB_JOBS", settings.jobs);
-  read_number("WARPLAB_MAX_INSTRUCTIONS", settings.max_instructions);
+  const std::string_view card = environment_variable("WARPLAB_GPU");
+  if (!card.empty()) settings.gpu = card;
+  settings.jobs = environment_number("WARPLAB_JOBS");
+  settings.max_instructions = environment_number("WARPLAB_MAX_INSTRUCTIONS");
 
   settings.language = language_of_locale();
-  if (variable("WARPLAB_LANG") == "zh") settings.language = Language::Chinese;
-  if (variable("WARPLAB_LANG") == "en") settings.language = Language::English;
+  if (environment_variable("WARPLAB_LANG") == "zh") settings.language = Language::Chinese;
+  if (environment_variable("WARPLAB_LANG") == "en") settings.language = Language::English;
 
-  settings.suppressions = variable("WARPLAB_SUPPRESSIONS");
-  settings.focus.thread = GridThread::parse(variable("WARPLAB_THREAD"));
-  settings.focus.kernel = variable("WARPLAB_KERNEL");
-  read_number("WARPLAB_LAUNCH", settings.focus.launch);
-  settings.focus.trace = variable("WARPLAB_TRACE") == "1";
+  settings.suppressions = environment_variable("WARPLAB_SUPPRESSIONS");
+  settings.focus.thread = GridThread::parse(environment_variable("WARPLAB_THREAD"));
+  settings.focus.kernel = environment_variable("WARPLAB_KERNEL");
+  settings.focus.launch = environment_number("WARPLAB_LAUNCH");
+  settings.focus.trace = environment_variable("WARPLAB_TRACE") == "1";
 
-  settings.channel = variable("WARPLAB_CHANNEL");
-  settings.wants_launches = variable("WARPLAB_LAUNCHES") == "1";
-  settings.wants_progress = variable("WARPLAB_PROGRESS") == "1";
+  settings.channel = environment_variable("WARPLAB_CHANNEL");
+  settings.wants_launches = environment_variable("WARPLAB_LAUNCHES") == "1";
+  settings.wants_progress = environment_variable("WARPLAB_PROGRESS") == "1";
   return settings;
 }
 

@@ -44,6 +44,8 @@ struct Settings {
 Language language_of_locale();
 
 // Empty if it is not set.
-const char* environment_variable(const char* name);
+std::string_view environment_variable(const char* name);
+// 0 if it is not a number.
+u32 environment_number(const char* name);
 
 }  // namespace warplab::report

@@ -61,7 +61,7 @@ class Findings(unittest.TestCase):
 
     def test_page_keeps_source_as_text(self):
         warplab("check", "block_of_2048_threads.cu", "--html", self.file)
-        self.assertIn("invert&lt;&lt;&lt;grid", self.file.read_text())
+        self.assertIn("invert&#60;&#60;&#60;grid", self.file.read_text())
 
     def test_leak_fails_only_when_strict(self):
         leak = "scratch_leaked_every_step.cu"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/profile_drawings.h"
+#include "report/printable.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
