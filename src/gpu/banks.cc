@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 namespace warplab::gpu {
 namespace {
@@ -43,6 +44,32 @@ u32 ideal_wavefronts(u32 mask, u32 bytes, u32 wavefronts) {
   return std::min(wavefronts, divide_up(wanted, kWavefrontBytes));
 }
 
+// The longest queue when all lanes are served together. It does not branch on the addresses, which
+// may be random. Nothing if two words that lie far apart were mistaken for each other.
+std::optional<u32> count_ways(const WarpAccess& access, bool share_equal_words) {
+  constexpr u32 kMarks = 1 << 14;
+  // The last lane to want each word. Only marks that have been set are read.
+  std::array<u8, kMarks> marks;
+  const auto word_of = [&](u32 lane) { return access.addresses[lane] / kBankBytes; };
+  for (const unsigned lane : SetBits(access.mask))
+    marks[word_of(lane) % kMarks] = static_cast<u8>(lane);
+  std::array<u8, kBanks> lengths{};
+  u64 mistakes = 0;
+  for (const unsigned lane : SetBits(access.mask)) {
+    const u32 last = share_equal_words ? marks[word_of(lane) % kMarks] : lane;
+    mistakes |= word_of(last) ^ word_of(lane);
+    lengths[word_of(lane) % kBanks] += last == lane ? 1 : 0;
+  }
+  if (mistakes != 0) return std::nullopt;
+  u8 longest = 0;
+  for (const u8 length : lengths) longest = std::max(longest, length);
+  return longest;
+}
+
+SharedCost in_one_group(u32 ways) {
+  return {.wavefronts = ways, .conflicts = ways - 1, .ideal_wavefronts = 1, .ways = ways};
+}
+
 // Calls `served(lane, wavefront)` for each active lane.
 template <class Served>
 SharedCost serve(const WarpAccess& access, SharedOperation operation, Served served) {
@@ -76,6 +103,10 @@ u32 lanes_per_group(const WarpAccess& access, SharedOperation operation) {
 }
 
 SharedCost shared_cost(const WarpAccess& access, SharedOperation operation) {
+  if (access.bytes <= kBankBytes && access.mask != 0) {
+    if (const auto ways = count_ways(access, operation != SharedOperation::Atomic))
+      return in_one_group(*ways);
+  }
   return serve(access, operation, [](u32, u32) {});
 }
 
@@ -84,8 +115,7 @@ SharedCost shared_cost(u64 base, i64 stride, u32 mask, u32 bytes, SharedOperatio
     return shared_cost(WarpAccess::strided(base, stride, mask, bytes), operation);
   }
   const bool broadcast = stride == 0 && operation != SharedOperation::Atomic;
-  const u32 ways = broadcast ? 1 : std::gcd(bank_of(static_cast<u64>(stride)), kBanks);
-  return {.wavefronts = ways, .conflicts = ways - 1, .ideal_wavefronts = 1, .ways = ways};
+  return in_one_group(broadcast ? 1 : std::gcd(bank_of(static_cast<u64>(stride)), kBanks));
 }
 
 std::array<u32, kWarpSize> wavefront_of_each_lane(const WarpAccess& access,

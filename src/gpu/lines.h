@@ -16,8 +16,9 @@ struct LineUse {
 
 // A bit for each sector with any of these words in it.
 constexpr u32 sectors_of_words(u32 words) {
-  return u32{(words & 0xff) != 0} | u32{(words & 0xff00) != 0} << 1 |
-         u32{(words & 0xff'0000) != 0} << 2 | u32{(words & 0xff00'0000) != 0} << 3;
+  // The top bit of each byte says whether the byte is 0, and the product gathers those four.
+  const u32 tops = (((words & 0x7f7f'7f7f) + 0x7f7f'7f7f) | words) & 0x8080'8080;
+  return tops * 0x20'4081 >> 28;
 }
 // A bit for each sector whose words are all there.
 constexpr u32 whole_sectors_of_words(u32 words) { return ~sectors_of_words(~words) & 0xf; }

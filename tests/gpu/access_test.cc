@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <random>
+
 #include "gpu/banks.h"
 #include "gpu/sectors.h"
 
@@ -38,6 +41,20 @@ TEST(Banks, AConflictServesLanesOneAfterAnother) {
   const auto wavefronts = wavefront_of_each_lane(floats(2), SharedOperation::Load);
   EXPECT_EQ(wavefronts[15], 0);
   EXPECT_EQ(wavefronts[16], 1);
+}
+
+TEST(Banks, RandomWordsCostWhatServingEachLaneTakes) {
+  std::mt19937 random;
+  for (int trial = 0; trial < 3000; ++trial) {
+    // Few words, so that lanes share them, and far enough apart for the shortcut to mix them up.
+    const u64 spacing = std::array{4, 64, 8192}[trial % 3];
+    WarpAccess access{.mask = trial % 2 == 0 ? kAllLanes : static_cast<u32>(random()) | 1};
+    for (u64& address : access.addresses) address = random() % 28 * spacing;
+    for (const auto operation : {SharedOperation::Load, SharedOperation::Atomic}) {
+      ASSERT_EQ(shared_cost(access, operation).wavefronts,
+                std::ranges::max(wavefront_of_each_lane(access, operation)) + 1);
+    }
+  }
 }
 
 TEST(StridedShortcuts, AgreeWithTheGeneralRule) {
