@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/op.h"
+#include "exec/rows.h"
 
 namespace warplab::exec {
 
@@ -35,6 +36,15 @@ struct Addresses {
   const Pattern* pattern = nullptr;
   // Addresses in a 32-bit register wrap.
   u64 mask = ~u64{0};
+
+  // From an operand in square brackets whose register is uniform or affine.
+  WARPLAB_INLINE static Addresses of(const Operand& source, Value held) {
+    const u64 sum = held.base + source.displacement();
+    const bool narrow = source.width == Width::Narrow;
+    return {narrow ? sign_extend(sum, 32) : sum,
+            held.is_uniform() ? nullptr : offsets_of<u64>(*held.pattern), held.pattern,
+            narrow ? low_bits(32) : ~u64{0}};
+  }
 
   bool is_uniform() const { return offsets == nullptr; }
   u64 operator[](unsigned thread) const {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <span>
 
 #include "support/bits.h"
 
@@ -12,29 +13,26 @@ namespace warplab::exec {
 // Zeroed bytes on a cache-line boundary. The system backs only the pages that are touched.
 class Buffer {
  public:
+  // Asks for huge pages, which spare the CPU most of its address translations.
+  static Buffer for_scattered_use(std::size_t size);
+
+  std::span<std::byte> bytes() const { return {data_, size_}; }
   std::byte* data() const { return data_; }
   std::size_t size() const { return size_; }
 
   // Keeps the contents.
   void grow_to(std::size_t size) {
-    if (size <= size_) return;
-    Storage larger(std::calloc(size + kAlignment, 1));
-    if (!larger) std::abort();
-    void* aligned = larger.get();
-    std::size_t room = size + kAlignment;
-    std::align(kAlignment, size, aligned, room);
-    if (size_ != 0) std::memcpy(aligned, data_, size_);
-    storage_ = std::move(larger);
-    data_ = static_cast<std::byte*>(aligned);
-    size_ = size;
+    if (size > size_) reallocate(size, kCacheLine);
   }
 
  private:
-  static constexpr std::size_t kAlignment = 64;
+  static constexpr std::size_t kCacheLine = 64;
   struct Free {
     void operator()(void* storage) const { std::free(storage); }
   };
   using Storage = std::unique_ptr<void, Free>;
+
+  void reallocate(std::size_t size, std::size_t alignment);
 
   Storage storage_;
   std::byte* data_ = nullptr;

@@ -112,6 +112,13 @@ class Context {
   // The group goes on after `op` once its threads are released.
   const Op* wait_at(const Op* op);
 
+  // Call once `leaving` are no longer among the running threads.
+  WARPLAB_INLINE void note_divergence(const Op* branch, const ThreadSet& leaving) const {
+    const u32 warps = leaving.warp_mask() & threads().warp_mask();
+    if (observer != nullptr && warps != 0)
+      observer->on_divergence(*this, *branch->instruction, warps);
+  }
+
   // An op that polls says what it saw. Seeing the same twice running marks the group as spinning.
   void note_poll(const Op* op, const Window& window, u64 address, u64 seen);
   // Call when something has changed that other blocks or the host could notice, or time has passed.
@@ -122,12 +129,7 @@ class Context {
   // Uses the last scratch register.
   WARPLAB_INLINE Addresses addresses(const Operand& source) const {
     const Value held = value(source);
-    const u64 offset = source.is_constant ? 0 : source.constant.base;
-    if (held.is_varying()) return varying_addresses(source, offset);
-    const bool narrow = source.width == Width::Narrow;
-    const u64 base = narrow ? sign_extend(held.base + offset, 32) : held.base + offset;
-    return {base, held.is_uniform() ? nullptr : offsets_of<u64>(*held.pattern), held.pattern,
-            narrow ? low_bits(32) : ~u64{0}};
+    return held.is_varying() ? varying_addresses(source) : Addresses::of(source, held);
   }
 
   // The window that holds `address`. It is empty if there is none, and for local memory.
@@ -154,8 +156,12 @@ class Context {
                                        unsigned thread, u64 size, u32 alignment);
 
   // Tells the observer, once for each state space that the addresses lie in.
-  void report_access(const Op* op, Space space, AccessKind kind, u32 size, const ThreadSet& threads,
-                     const Addresses& addresses) const;
+  WARPLAB_INLINE void report_access(const Op* op, Space space, AccessKind kind, u32 size,
+                                    const ThreadSet& threads, const Addresses& addresses) const {
+    if (observer == nullptr || threads.empty()) return;
+    const Access access{*op->instruction, kind, space, size, threads, addresses};
+    space == Space::Generic ? report_generic_access(access) : observer->on_access(*this, access);
+  }
 
   // Faults.
 
@@ -182,7 +188,8 @@ class Context {
 
  private:
   const Op* yield_at(const Op* target);
-  Addresses varying_addresses(const Operand& source, u64 offset) const;
+  Addresses varying_addresses(const Operand& source) const;
+  void report_generic_access(const Access& access) const;
   Window find_window(const Op* op, Space space, u64 address);
   Window find_global_window(const Op* op, u64 address);
   Window shared_window_of(const Block& owner, u64 first_address) const;

@@ -14,6 +14,27 @@ std::string describe(AccessKind kind, u64 size) {
   return tr("{}-byte atomic operation", "{} 字节的原子操作", size);
 }
 
+// Those whose generic address lies in `space`.
+ThreadSet threads_in(Space space, const Addresses& addresses, const ThreadSet& threads) {
+  const auto lies_there = [&](u64 address) {
+    return locate(Space::Generic, address).space == space;
+  };
+  if (addresses.is_uniform()) return threads;
+  if (addresses.pattern != nullptr) {
+    // No window fits between two addresses that are closer than its size.
+    const auto [lowest, highest] = addresses.pattern->range;
+    if (static_cast<u64>(highest) - static_cast<u64>(lowest) < kWindowSize &&
+        lies_there(addresses.base + lowest) && lies_there(addresses.base + highest)) {
+      return threads;
+    }
+  }
+  ThreadSet found;
+  threads.for_each([&](unsigned thread) {
+    if (lies_there(addresses[thread])) found.add_thread(thread);
+  });
+  return found;
+}
+
 }  // namespace
 
 u32 shared_extent(const Kernel& kernel, const LaunchConfig& config) {
@@ -21,7 +42,8 @@ u32 shared_extent(const Kernel& kernel, const LaunchConfig& config) {
                   kSharedGranule);
 }
 
-Addresses Context::varying_addresses(const Operand& source, u64 offset) const {
+Addresses Context::varying_addresses(const Operand& source) const {
+  const u64 offset = source.displacement();
   if (source.width == Width::Wide) return {offset, lanes<u64>(source)};
   const u32* narrow = lanes<u32>(source);
   u64* wide = scratch_lanes<u64>(kScratchRegisters - 1);
@@ -149,22 +171,15 @@ bool Context::store(const Op* op, Space space, u64 address, unsigned thread,
   return true;
 }
 
-void Context::report_access(const Op* op, Space space, AccessKind kind, u32 size,
-                            const ThreadSet& threads, const Addresses& addresses) const {
-  if (observer == nullptr || threads.empty()) return;
-  if (space != Space::Generic) {
-    return observer->on_access(*this, {*op->instruction, kind, space, size, threads, addresses});
-  }
-  for (ThreadSet rest = threads; !rest.empty();) {
-    const u64 first = addresses[rest.first()];
-    const Place place = locate(space, first);
-    ThreadSet alike;
-    rest.for_each([&](unsigned thread) {
-      if (locate(space, addresses[thread]).space == place.space) alike.add_thread(thread);
-    });
-    Addresses within = addresses;
+void Context::report_generic_access(const Access& access) const {
+  for (ThreadSet rest = access.threads; !rest.empty();) {
+    const u64 first = access.addresses[rest.first()];
+    const Place place = locate(Space::Generic, first);
+    const ThreadSet alike = threads_in(place.space, access.addresses, rest);
+    Addresses within = access.addresses;
     within.base -= first - place.address;
-    observer->on_access(*this, {*op->instruction, kind, place.space, size, alike, within});
+    observer->on_access(*this,
+                        {access.instruction, access.kind, place.space, access.size, alike, within});
     rest -= alike;
   }
 }

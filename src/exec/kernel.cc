@@ -84,9 +84,7 @@ void Kernel::bind_function(const lower::Function& function) {
     }
   }
   link_function(function, std::span(ops_).subspan(first_op));
-  if (!instrumentation_.basic_blocks && !instrumentation_.plain_definitions) {
-    bind_short_branches(std::span(ops_).subspan(first_op));
-  }
+  if (!instrumentation_.plain_definitions) bind_short_branches(std::span(ops_).subspan(first_op));
   // The frames of called functions overlap, so there a slot's other lanes may be in use.
   if (&function == program_.functions.data()) return;
   for (Operand& operand : std::span(operands_).subspan(first_operand))

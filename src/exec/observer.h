@@ -31,7 +31,8 @@ class Observer {
   virtual void on_block_end(const Context& /*context*/) {}
   virtual void on_exit(const Context& /*context*/, const ThreadSet& /*threads*/) {}
 
-  // Needs Instrumentation::memory_accesses. It comes before the access, which may then fault.
+  // Needs Instrumentation::memory_accesses. It comes before the access, which may then fault,
+  // unless late_accesses allows otherwise.
   virtual void on_access(const Context& /*context*/, const Access& /*access*/) {}
   virtual void on_fence(const Context& /*context*/, const lower::Instruction& /*fence*/) {}
 
@@ -39,11 +40,11 @@ class Observer {
   virtual void on_probe(Context& /*context*/, const Op& /*probe*/) {}
   virtual bool keeps_output_of(const Context& /*context*/, unsigned /*thread*/) { return true; }
 
-  // These two need Instrumentation::basic_blocks.
+  // Needs Instrumentation::basic_blocks.
   virtual void on_basic_block(const Context& /*context*/, const lower::BasicBlock& /*block*/) {}
-  // A conditional branch; `if_true` are the running threads whose predicate is true.
-  virtual void on_branch(const Context& /*context*/, const lower::Instruction& /*branch*/,
-                         const ThreadSet& /*if_true*/) {}
+  // The lanes of these warps have gone both ways at a conditional branch.
+  virtual void on_divergence(const Context& /*context*/, const lower::Instruction& /*branch*/,
+                             u32 /*warps*/) {}
 
   virtual void on_barrier_arrival(const Context& /*context*/, const lower::Instruction& /*barrier*/,
                                   unsigned /*id*/, const ThreadSet& /*threads*/) {}

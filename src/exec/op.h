@@ -20,13 +20,16 @@ struct Op;
 using Handler = const Op* (*)(const Op*, Context&);
 
 struct Operand {
-  // An immediate's value. For an address in a register, `base` is the offset to add.
+  // An immediate's value, or an address's displacement.
   Value constant;
   u32 slot = 0;
   Width width = Width::Wide;
   bool is_constant = false;
   // A result whose inactive lanes belong to no other thread, and so may be overwritten.
   bool owns_all_lanes = false;
+
+  // What an address in square brackets adds to its register.
+  u64 displacement() const { return is_constant ? 0 : constant.base; }
 };
 
 enum class Rounding : u8 { Nearest, Zero, Down, Up, NearestAway };

@@ -14,6 +14,9 @@ using Outputs = std::vector<lower::LiveSlot>;
 WARPLAB_INLINE const Op* run_short_branch(const Op* op, Context& context) {
   const Value predicate = context.value(op->sources[0]);
   if (predicate.is_uniform()) return context.go_to(op, op->targets[~predicate.base & 1]);
+  // A queued group might be due to join the body's threads, which would change what is counted.
+  if (context.block->groups.has_runnable() && context.kernel.instrumentation().basic_blocks)
+    return op->fallback(op, context);
   const unsigned side = op->mode.variant;
   MaskRows skips = context.mask_rows(op->sources[0]);
   if (side == 0) skips.flip = ~skips.flip;
@@ -25,6 +28,7 @@ WARPLAB_INLINE const Op* run_short_branch(const Op* op, Context& context) {
     threads.take_all(detour.skipping);
     return context.go_to(op, op->targets[1 - side]);
   }
+  context.note_divergence(op, detour.skipping);
   Value* kept = detour.values.data();
   for (const auto [slot, width] : op->attached<Outputs>()) {
     *kept++ = context.group->values[context.group->frame.first_slot + slot];

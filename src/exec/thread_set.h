@@ -35,7 +35,7 @@ class ThreadSet {
     return warp * kWarpSize + *SetBits(lanes_[warp]);
   }
 
-  unsigned count() const {
+  WARPLAB_INLINE unsigned count() const {
     unsigned total = 0;
     for (const unsigned warp : warps()) total += std::popcount(lanes_[warp]);
     return total;
@@ -117,7 +117,12 @@ class ThreadSet {
     }
     return both;
   }
-  bool operator==(const ThreadSet&) const = default;
+  WARPLAB_INLINE bool operator==(const ThreadSet& other) const {
+    LaneMask differing = warps_ ^ other.warps_;
+    for_each_in_span([&](unsigned warp)
+                         WARPLAB_INLINE_LAMBDA { differing |= lanes_[warp] ^ other.lanes_[warp]; });
+    return differing == 0;
+  }
 
   template <class Visit>
   void for_each(Visit visit) const {

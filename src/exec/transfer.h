@@ -95,22 +95,28 @@ class Origin {
   std::uintptr_t address_;
 };
 
+// Smaller allocations are taken to be in cache.
+inline bool is_worth_prefetching(const Window& window) { return window.size > u64{2} << 20; }
+
+// Whether two accesses of one pattern want nearly the same lines, as those of a stencil do.
+WARPLAB_INLINE bool are_neighbours(const Pattern& pattern, u64 base, u64 other_base) {
+  const u64 nearby =
+      (static_cast<u64>(pattern.range.highest) - static_cast<u64>(pattern.range.lowest)) / 4;
+  return base - other_base + nearby < 2 * nearby;
+}
+
 // An affine access tends to move by the same step from block to block, or round a loop. Fetching
 // the next one now hides memory behind the instructions in between, as a GPU's other warps would.
 template <u32 kSize>
 WARPLAB_INLINE void prefetch_next(const Op* op, Context& context, const Window& window,
                                   const Addresses& addresses) {
-  constexpr u64 kFitsInCache = u64{2} << 20;
-  if (window.size <= kFitsInCache || addresses.pattern == nullptr) return;
+  if (!is_worth_prefetching(window) || addresses.pattern == nullptr) return;
   OpCache& cache = context.cache(op);
   const u64 step = addresses.base - std::exchange(cache.last_base, addresses.base);
   if (std::exchange(cache.last_step, step) != step) return;
-  // The loads of a stencil want nearly the same lines.
-  const Range range = addresses.pattern->range;
-  const u64 nearby = (static_cast<u64>(range.highest) - static_cast<u64>(range.lowest)) / 4;
   Prefetch& last = context.last_prefetch;
   if (last.op < op && last.pattern == addresses.pattern &&
-      addresses.base - last.base + nearby < 2 * nearby) {
+      are_neighbours(*last.pattern, addresses.base, last.base)) {
     return;
   }
   last = {op, addresses.pattern, addresses.base};

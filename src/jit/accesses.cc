@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "exec/transfer.h"
+
 namespace warplab::jit {
 namespace {
 
 using enum x86::Inst::Id;
 using exec::kRunLength;
-
-// Smaller allocations are taken to be in cache.
-constexpr u64 kWorthPrefetching = u64{2} << 20;
 
 }  // namespace
 
@@ -58,7 +57,7 @@ x86::Gp Accesses::run_offset(const Pattern& pattern, i32 run) {
 // An access tends to move by the same step from block to block, or round a loop.
 void Accesses::prefetch(std::size_t index, const std::vector<x86::Mem>& places) {
   const AccessGroup& group = plan_.groups[index];
-  if (group.window.size <= kWorthPrefetching || group.window.space != exec::Space::Global ||
+  if (!exec::is_worth_prefetching(group.window) || group.window.space != exec::Space::Global ||
       is_near_prefetched(group))
     return;
   const x86::Gp ahead = as_.newGpq();
@@ -71,13 +70,10 @@ void Accesses::prefetch(std::size_t index, const std::vector<x86::Mem>& places) 
   prefetched_.push_back(&group);
 }
 
-// The loads of a stencil want nearly the same lines.
 bool Accesses::is_near_prefetched(const AccessGroup& group) const {
   return std::ranges::any_of(prefetched_, [&](const AccessGroup* other) {
-    const exec::Range range = group.address.pattern->range;
     return other->address.pattern == group.address.pattern &&
-           std::abs(static_cast<i64>(other->traced - group.traced)) <
-               (range.highest - range.lowest) / 4;
+           exec::are_neighbours(*group.address.pattern, group.traced, other->traced);
   });
 }
 

@@ -155,25 +155,27 @@ const Op* run_stretch(const Op* head, exec::Context& context) {
   return static_cast<Compiled*>(compiled.get())->run(head, context);
 }
 
-bool is_straight(const Op& op) {
+bool is_straight(const Op& op, const lower::Instrumentation& instrumentation) {
   if (op.instruction == nullptr || op.run == nullptr) return false;
   if (op.definition != nullptr) return op.results.size() == 1;
   const std::string_view opcode = op.instruction->opcode();
   const auto type = op.instruction->type();
   return (opcode == "ld" || opcode == "st") && op.fallback != nullptr && !op.polls &&
-         !op.observed && op.space != exec::Space::Local && op.space != exec::Space::Parameter &&
-         type && ptx::byte_size(*type) <= 8;
+         (!op.observed || instrumentation.late_accesses) && op.space != exec::Space::Local &&
+         op.space != exec::Space::Parameter && type && ptx::byte_size(*type) <= 8;
 }
 
-void enable_in_block(std::span<Op> block, u32 sink_slot, u32 warm_up) {
+void enable_in_block(std::span<Op> block, const lower::Instrumentation& instrumentation,
+                     u32 sink_slot, u32 warm_up) {
+  const auto fits = [&](const Op& op) { return is_straight(op, instrumentation); };
   for (auto head = block.begin(); head != block.end();) {
-    const auto end = std::find_if_not(head, block.end(), is_straight);
+    const auto end = std::find_if_not(head, block.end(), fits);
     if (const auto length = static_cast<std::size_t>(end - head); length >= kShortestStretch) {
       head->interpreted = std::exchange(head->run, run_stretch);
       head->stretch =
           std::make_shared<const Stretch>(Stretch{length, {head, block.end()}, sink_slot, warm_up});
     }
-    head = std::find_if(end, block.end(), is_straight);
+    head = std::find_if(end, block.end(), fits);
   }
 }
 
@@ -189,7 +191,7 @@ void enable(exec::Kernel& kernel, u32 warm_up) {
       const bool is_last = block.id + 1 == kernel.program().block_count;
       const auto end =
           is_last ? ops.end() : ops.begin() + (kernel.start_of(block.id + 1) - ops.data());
-      enable_in_block({first, end}, function.slot_count - 1, warm_up);
+      enable_in_block({first, end}, kernel.instrumentation(), function.slot_count - 1, warm_up);
     }
   }
 }

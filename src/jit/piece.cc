@@ -126,6 +126,7 @@ bool Piece::run(const Arguments& arguments) {
   }
   if (code_(&arguments, frame.data())) [[likely]] {
     context.made_progress |= stores_globally_;
+    if (!late_accesses.empty()) report_accesses(context);
     return true;
   }
   for (const Backup& backup : backups_) {
@@ -134,6 +135,13 @@ bool Piece::run(const Arguments& arguments) {
   // The interpreter will find a gather's window.
   if (plan.may_give_up) window_epoch_ = 0;
   return false;
+}
+
+void Piece::report_accesses(const exec::Context& context) const {
+  for (const auto& [op, kind, bytes, pattern, base_index] : late_accesses) {
+    context.report_access(op, op->space, kind, bytes, context.threads(),
+                          exec::Addresses::of(op->sources[0], {frame[base_index], pattern}));
+  }
 }
 
 std::ptrdiff_t offset_of(const exec::Context& context, const exec::Operand& operand) {

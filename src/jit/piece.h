@@ -36,6 +36,16 @@ struct CallOut {
   u64 base = 0;
 };
 
+// A load or store that the observer is told of once the piece has run.
+struct LateAccess {
+  const Op* op = nullptr;
+  exec::AccessKind kind = exec::AccessKind::Read;
+  u32 bytes = 0;
+  const Pattern* pattern = nullptr;
+  // Where in the frame the code leaves the base of its address register.
+  std::size_t base_index = 0;
+};
+
 struct Arguments {
   Value* values = nullptr;
   std::byte* registers = nullptr;
@@ -61,6 +71,7 @@ class Piece {
   std::vector<Reach> reaches;
   std::deque<CallOut> call_outs;
   std::vector<u64> frame;
+  std::vector<LateAccess> late_accesses;
 
  private:
   using Code = bool (*)(const Arguments*, u64* frame);
@@ -72,6 +83,8 @@ class Piece {
   };
 
   explicit Piece(Plan planned) : plan(std::move(planned)) {}
+
+  void report_accesses(const exec::Context& context) const;
 
   Code code_ = nullptr;
   std::vector<Backup> backups_;

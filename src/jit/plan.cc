@@ -159,10 +159,10 @@ class Planner {
         (traced.window.space != Space::Global && !is_own_shared)) {
       return false;
     }
-    const u32 bytes = bytes_moved(op);
+    const u32 bytes = op.instruction->bytes_moved();
     const Pattern* pattern = step.sources[0].pattern;
     if (step.sources[0].is_varying()) {
-      if (stores || bytes != element) return false;
+      if (stores || bytes != element || op.observed) return false;
       step.kind = Kind::Gather;
       step.displacement = static_cast<i64>(op.sources[0].constant.base);
       step.group = plan_.groups.size();
@@ -181,8 +181,7 @@ class Planner {
   }
 
   void join_group(const Traced& traced, Step& step, u32 bytes) {
-    const exec::Operand& operand = step.op->sources[0];
-    const u64 offset = operand.is_constant ? 0 : operand.constant.base;
+    const u64 offset = step.op->sources[0].displacement();
     Symbol address = step.sources[0];
     address.addend += offset;
     const unsigned bits = address.width == Width::Narrow ? 32 : 64;
@@ -255,14 +254,6 @@ std::optional<Plan> plan_piece(std::span<const Traced> trace, std::span<const Op
       std::ssize(trace.first(length)) - called + (in_loop == 0 ? 0 : 2 * in_loop - 4);
   if (saving <= 3) return std::nullopt;
   return plan;
-}
-
-u32 bytes_moved(const Op& access) {
-  const auto length = access.instruction->has("v8")   ? 8
-                      : access.instruction->has("v4") ? 4
-                      : access.instruction->has("v2") ? 2
-                                                      : 1;
-  return length * element_bytes(access);
 }
 
 }  // namespace warplab::jit

@@ -107,7 +107,4 @@ struct Plan {
 // end of its basic block.
 std::optional<Plan> plan_piece(std::span<const Traced> trace, std::span<const Op> rest);
 
-// A whole access of one thread.
-u32 bytes_moved(const Op& access);
-
 }  // namespace warplab::jit

@@ -199,12 +199,23 @@ void ScalarCode::keep_store_apart(std::size_t store) {
   }
 }
 
+void ScalarCode::keep_for_observer(const Step& access) {
+  const Symbol& address = access.sources[0];
+  piece_.late_accesses.push_back(
+      {.op = access.op,
+       .kind = access.kind == Step::Kind::Store ? exec::AccessKind::Write : exec::AccessKind::Read,
+       .bytes = plan_.groups[access.group].bytes,
+       .pattern = address.pattern,
+       .base_index = static_cast<std::size_t>(base_in_frame(address).offset()) / sizeof(u64)});
+}
+
 void ScalarCode::compute() {
   read_inputs();
   for (const Step& step : plan_.steps) {
     if (step.kind == Step::Kind::Arithmetic) arithmetic(step);
     if (step.kind == Step::Kind::CallOut) call_out(step);
     if (step.kind == Step::Kind::UniformLoad) uniform_load(step);
+    if (step.op->observed && step.op->definition == nullptr) keep_for_observer(step);
     if (step.is_scalar()) continue;
     const bool is_affine_access = step.kind == Step::Kind::Load || step.kind == Step::Kind::Store;
     for (const Symbol& source : std::span(step.sources).subspan(is_affine_access ? 1 : 0)) {

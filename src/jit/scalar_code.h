@@ -44,6 +44,7 @@ class ScalarCode {
   // The host's address for the group's base.
   x86::Gp locate(std::size_t group);
   void keep_store_apart(std::size_t store);
+  void keep_for_observer(const Step& access);
 
   VectorCode& code_;
   x86::Compiler& as_;

@@ -7,6 +7,9 @@ struct Function;
 // What an observer needs. A kernel lowered without it pays nothing for it.
 struct Instrumentation {
   bool memory_accesses = false;
+  // Loads and stores may be reported after the straight-line code around them has run, still in
+  // order. That lets them be compiled, but registers and memory will have changed by then.
+  bool late_accesses = false;
   bool basic_blocks = false;
   // Lays shared arrays far apart, so that an overrun never lands in a neighbour.
   bool spread_shared = false;

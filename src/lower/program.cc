@@ -37,6 +37,11 @@ ptx::Space Instruction::space() const {
   return ptx::Space::Generic;
 }
 
+u32 Instruction::bytes_moved() const {
+  const u32 elements = has("v8") ? 8 : has("v4") ? 4 : has("v2") ? 2 : 1;
+  return elements * ptx::byte_size(type().value_or(ptx::Type::B32));
+}
+
 bool Instruction::may_suspend() const {
   return is_one_of(opcode(), {"bar", "barrier", "call", "elect", "match", "redux", "shfl", "vote"});
 }

@@ -71,6 +71,8 @@ struct Instruction {
   std::optional<ptx::Type> type() const;
   // The first modifier that is a state space; Generic without one.
   ptx::Space space() const;
+  // What one thread of an `ld` or `st` moves.
+  u32 bytes_moved() const;
   // Threads may stop at it while others run, so it ends its basic block.
   bool may_suspend() const;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
+#include <cstddef>
+#include <span>
 
 #include "support/bits.h"
 
@@ -18,51 +19,30 @@ class Cache {
     u32 tag = 0;
     u32 valid_words = 0;
   };
+  class Visit;
 
-  // One block's view of the cache.
-  struct Visitor {
-    u64 arrived_at = 0;
-    // With itself.
-    u64 neighbours = 1;
-  };
-
-  explicit Cache(u64 most_lines)
-      : set_bits_(std::bit_width(divide_up(most_lines, kWays) - 1)), sets_(u64{1} << set_bits_) {}
+  static u64 bytes_for(u64 most_lines) {
+    return std::bit_ceil(divide_up(most_lines, kWays)) * sizeof(Set);
+  }
+  // `storage` is zeroed, aligned to a set, and as large as bytes_for() says.
+  explicit Cache(std::span<std::byte> storage)
+      : sets_(reinterpret_cast<Set*>(storage.data())),
+        set_mask_(storage.size() / sizeof(Set) - 1),
+        set_bits_(std::bit_width(set_mask_)) {}
 
   void empty(u64 capacity_lines) {
     capacity_ = capacity_lines;
-    now_ += sets_.size() * kWays + 1;
+    now_ += (set_mask_ + 1) * kWays + 1;
     emptied_at_ = now_;
   }
-  u64 now() const { return now_; }
   u64 lines_brought_in() const { return now_ - emptied_at_; }
 
-  // The host's own caches are too small for these, so it pays to ask for several lines ahead.
+  // The host's own caches are too small for these, so it pays to ask ahead.
   void prefetch(u64 line) const { __builtin_prefetch(&sets_[place_of(line).set], 1); }
-
-  // A line that was not there comes back with nothing valid in it.
-  [[gnu::always_inline]] Line& find(u64 line, const Visitor& visitor) {
-    const auto [index, tag] = place_of(line);
-    Line* const ways = sets_[index].lines;
-    // Which way holds it cannot be predicted, so these loops do not branch.
-    u32 matches = 0;
-    for (u32 way = 0; way < kWays; ++way) matches |= u32{ways[way].tag == tag} << way;
-    if (matches != 0) {
-      Line& held = ways[std::countr_zero(matches)];
-      const u64 crowding = held.used_at > visitor.arrived_at ? visitor.neighbours : 1;
-      if ((now_ - held.used_at) * crowding > capacity_)
-        return held = {.used_at = ++now_, .tag = tag};
-      held.used_at = now_;
-      return held;
-    }
-    u64 oldest = ~u64{0};
-    for (u32 way = 0; way < kWays; ++way)
-      oldest = std::min(oldest, u64{ways[way].used_at} * kWays + way);
-    return ways[oldest % kWays] = {.used_at = ++now_, .tag = tag};
-  }
 
  private:
   static constexpr u32 kWays = 4;
+  // The line that was used last comes first.
   struct alignas(64) Set {
     Line lines[kWays];
   };
@@ -74,15 +54,61 @@ class Cache {
 
   Place place_of(u64 line) const {
     const u64 mixed = (line >> set_bits_) * 0x9e37'79b9'7f4a'7c15;
-    return {(line + (mixed >> 44)) & low_bits(set_bits_), static_cast<u32>(mixed >> 32)};
+    const u64 set = (line + (mixed >> 44)) & set_mask_;
+    // Shuffling the sets keeps the rows of a matrix from crowding one set of the host's cache.
+    return {set ^ set >> 5, static_cast<u32>(mixed >> 32)};
   }
 
-  unsigned set_bits_;
-  std::vector<Set> sets_;
+  // Swaps the line with this tag to the front, or else the oldest. Which way that is cannot be
+  // predicted, so the loop does not branch.
+  static void bring_forward(Set& set, u32 tag) {
+    u64 least = ~u64{0};
+    for (u32 way = 0; way < kWays; ++way) {
+      const Line& line = set.lines[way];
+      const u64 rank = line.tag == tag ? 0 : u64{line.used_at} + 1;
+      least = std::min(least, rank * kWays + way);
+    }
+    std::swap(set.lines[0], set.lines[least % kWays]);
+  }
+
+  Set* sets_;
+  u64 set_mask_;
+  u32 set_bits_;
   u64 capacity_ = 0;
   // Counts lines brought in.
   u64 now_ = 0;
   u64 emptied_at_ = 0;
+};
+
+// One block's use of a cache.
+class Cache::Visit {
+ public:
+  Visit() = default;
+  // The block itself is one of the `neighbours`.
+  Visit(Cache& cache, u64 neighbours)
+      : cache_(&cache), arrived_at_(cache.now_), share_(cache.capacity_ / neighbours) {}
+
+  const Cache& cache() const { return *cache_; }
+
+  // A line that was not there comes back with nothing valid in it.
+  [[gnu::always_inline]] Line& find(u64 line) const {
+    const auto [index, tag] = cache_->place_of(line);
+    Set& set = cache_->sets_[index];
+    Line& first = set.lines[0];
+    if (first.tag != tag) bring_forward(set, tag);
+    const u64 age = cache_->now_ - first.used_at;
+    const bool is_kept =
+        age <= share_ || (first.used_at <= arrived_at_ && age <= cache_->capacity_);
+    if (first.tag != tag || !is_kept) return first = {.used_at = ++cache_->now_, .tag = tag};
+    first.used_at = cache_->now_;
+    return first;
+  }
+
+ private:
+  Cache* cache_ = nullptr;
+  u64 arrived_at_ = 0;
+  // The lines that it can bring in before one that it has used is gone.
+  u64 share_ = 0;
 };
 
 }  // namespace warplab::profile

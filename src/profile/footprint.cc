@@ -11,8 +11,7 @@ using exec::AccessKind;
 using gpu::SharedOperation;
 using ptx::Space;
 
-constexpr unsigned kEntryBits = 12;
-constexpr u32 kWays = 4;
+constexpr unsigned kMostProbes = 6;
 // Keeps the warps' local memory apart, and off each other's cache sets.
 constexpr u64 kLocalLinesPerWarp = gpu::kMaxLocalBytesPerThread / 4 + 67;
 // A compare-and-swap passes through the banks twice.
@@ -89,7 +88,10 @@ AccessCounts count_global(const MachineAccess& made, const gpu::WarpAccess& warp
                           std::vector<gpu::LineUse>& lines) {
   const gpu::LineList list(warp);
   const u64 origin = made.origin_line();
-  for (const gpu::LineUse& use : list.lines()) lines.push_back({use.line - origin, use.words});
+  for (auto use = lines.insert(lines.end(), list.lines().begin(), list.lines().end());
+       use != lines.end(); ++use) {
+    use->line -= origin;
+  }
   const u32 sectors = list.sectors();
   const bool atomic = made.access.kind == AccessKind::Atomic;
   return {.requests = 1,
@@ -181,8 +183,15 @@ gpu::WarpAccess MachineAccess::of_warp(unsigned warp) const {
   if (access.space == Space::Shared) lanes.bytes = std::min(lanes.bytes, kWidest);
   const bool combines = machine.atomic_form == AtomicForm::Combining;
   if (combines && access.addresses.is_uniform()) lanes.mask &= -lanes.mask;
-  for (const unsigned lane : SetBits(lanes.mask)) {
-    lanes.addresses[lane] = access.addresses[warp * gpu::kWarpSize + lane];
+  const exec::Addresses addresses = access.addresses;
+  const auto fill = [&](unsigned lane) {
+    lanes.addresses[lane] = addresses[warp * gpu::kWarpSize + lane];
+  };
+  if (lanes.mask == gpu::kAllLanes && !addresses.is_uniform()) {
+    WARPLAB_VECTORIZE
+    for (unsigned lane = 0; lane < gpu::kWarpSize; ++lane) fill(lane);
+  } else {
+    for (const unsigned lane : SetBits(lanes.mask)) fill(lane);
   }
   return lanes;
 }
@@ -215,7 +224,10 @@ report::AccessSample MachineAccess::sample(unsigned warp) const {
   return found;
 }
 
-Footprints::Footprints() : entries_((1U << kEntryBits) + kWays) {}
+void Footprints::forget() {
+  used_ = 0;
+  buckets_.fill(0);
+}
 
 const Footprint& Footprints::of(const MachineAccess& made) {
   const exec::Access& access = made.access;
@@ -229,21 +241,27 @@ const Footprint& Footprints::of(const MachineAccess& made) {
                    u64{static_cast<u8>(access.space)} << 40 |
                    u64{static_cast<u8>(shared_operation(made))} << 48 |
                    u64{static_cast<u8>(made.machine.atomic_form)} << 56;
-  const Key key{launch_, access.addresses.pattern, form};
+  const Key key{access.addresses.pattern, form};
 
   constexpr u64 kMixer = 0x9e37'79b9'7f4a'7c15;
   const u64 threads =
       u64{access.threads.warp_mask()} << 32 | access.threads.lanes(*access.threads.warps());
-  const u64 hash = (((reinterpret_cast<std::uintptr_t>(key.pattern) * kMixer + form) * kMixer) +
-                    threads + (threads >> 29)) *
-                   kMixer;
-  const std::span ways = std::span(entries_).subspan(hash >> (64 - kEntryBits), kWays);
-  for (const Entry& entry : ways) {
+  const u64 hash = reinterpret_cast<std::uintptr_t>(key.pattern) * kMixer +
+                   (form ^ form >> 35) * (kMixer * kMixer) +
+                   (threads ^ threads >> 29) * (kMixer * kMixer * kMixer);
+  if (used_ == buckets_.size() / 2) forget();
+  u64 bucket = hash >> (64 - kBucketBits);
+  for (unsigned probes = 0; buckets_[bucket] != 0; bucket = (bucket + 1) % buckets_.size()) {
+    const Entry& entry = entries_[buckets_[bucket] - 1];
     if (entry.key == key && entry.threads == access.threads) return entry.footprint;
+    // Sets that depend on the data can be many, and all have one hash.
+    if (++probes == kMostProbes) break;
   }
-  const auto stale =
-      std::ranges::find_if(ways, [&](const Entry& entry) { return entry.key.launch != launch_; });
-  Entry& entry = stale != ways.end() ? *stale : ways[(hash >> 32) % kWays];
+  if (buckets_[bucket] == 0) {
+    if (used_ == entries_.size()) entries_.emplace_back();
+    buckets_[bucket] = ++used_;
+  }
+  Entry& entry = entries_[buckets_[bucket] - 1];
   entry.key = key;
   entry.threads = access.threads;
   measure(made, entry.footprint);

@@ -53,16 +53,13 @@ struct MachineAccess {
 // Index arithmetic gives the same few patterns in every block, so each is costed once.
 class Footprints {
  public:
-  Footprints();
-
   // Patterns last only as long as a launch.
-  void start_launch() { ++launch_; }
+  void start_launch() { forget(); }
   // Valid until the next call.
   const Footprint& of(const MachineAccess& made);
 
  private:
   struct Key {
-    u64 launch = 0;
     const exec::Pattern* pattern = nullptr;
     // The width, the kind, and the bits of the base that matter.
     u64 form = 0;
@@ -75,8 +72,15 @@ class Footprints {
     Footprint footprint;
   };
 
-  u64 launch_ = 0;
+  static constexpr unsigned kBucketBits = 13;
+
+  void forget();
+
+  // Only the first `used_` count. The others are kept for their memory.
   std::vector<Entry> entries_;
+  u16 used_ = 0;
+  // An open-addressed table of indices into `entries_`, plus 1. At most half is ever in use.
+  std::array<u16, 1 << kBucketBits> buckets_{};
   Footprint irregular_;
 };
 

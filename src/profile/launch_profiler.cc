@@ -100,6 +100,7 @@ report::Counters rounded(report::Counters counters) {
 
 lower::Instrumentation instrumentation(bool samples) {
   return {.memory_accesses = true,
+          .late_accesses = true,
           .basic_blocks = true,
           .rewrite = samples ? add_sampling_gate : nullptr};
 }

@@ -27,70 +27,96 @@ constexpr u64 slice_of(u64 line) { return line / (gpu::kSliceBytes / gpu::kLineB
 // A lone sector takes as long as a burst of two.
 constexpr i64 idle_sectors(u32 moved) { return moved == 1 ? 1 : 0; }
 
+u64 l1_storage_bytes(const gpu::Gpu& card) {
+  return Cache::bytes_for(u64{card.sm.l1_and_shared_kib} * 1024 / gpu::kLineBytes);
+}
+
+u64 l2_storage_bytes(const gpu::Gpu& card) {
+  return Cache::bytes_for(card.memory.l2_bytes / gpu::kLineBytes);
+}
+
 }  // namespace
 
 MemorySystem::MemorySystem(const gpu::Gpu& card)
-    : card_(card), l2_(card.memory.l2_bytes / gpu::kLineBytes), l1s_(card.multiprocessors) {}
+    : card_(card),
+      storage_(exec::Buffer::for_scattered_use(l2_storage_bytes(card) +
+                                               card.multiprocessors * l1_storage_bytes(card))),
+      l2_(storage_.bytes().first(l2_storage_bytes(card))) {
+  const u64 each = l1_storage_bytes(card);
+  for (u64 at = l2_storage_bytes(card); at < storage_.size(); at += each) {
+    l1s_.emplace_back(storage_.bytes().subspan(at, each));
+  }
+}
 
 void MemorySystem::start_launch(u64 l1_bytes, HostMemory host_memory) {
   l2_.empty(gpu::usable_l2_bytes(card_) / gpu::kLineBytes);
   l1_lines_ = l1_bytes / gpu::kLineBytes;
   l1_is_ready_.assign(l1s_.size(), false);
-  for (HotSpots* spots : {&queues_.atomics, &queues_.stores, &queues_.float_atomics})
-    spots->start_launch();
+  for (HotSpots* spots : queues_.all()) spots->start_launch();
   host_memory_ = std::move(host_memory);
   faults_.clear();
 }
 
 void MemorySystem::start_wave() {
-  for (HotSpots* spots : {&queues_.atomics, &queues_.stores, &queues_.float_atomics})
-    spots->start_wave();
+  for (HotSpots* spots : queues_.all()) spots->start_wave();
 }
 
 Seat MemorySystem::seat(u32 multiprocessor, u64 blocks_on_multiprocessor, u64 blocks_on_card) {
-  std::optional<Cache>& l1 = l1s_[multiprocessor];
-  if (!l1) l1.emplace(u64{card_.sm.l1_and_shared_kib} * 1024 / gpu::kLineBytes);
-  if (!l1_is_ready_[multiprocessor]) l1->empty(l1_lines_);
+  Cache& l1 = l1s_[multiprocessor];
+  if (!l1_is_ready_[multiprocessor]) l1.empty(l1_lines_);
   l1_is_ready_[multiprocessor] = true;
-  return {&*l1, {l1->now(), blocks_on_multiprocessor}, {l2_.now(), blocks_on_card}};
+  return {{l1, blocks_on_multiprocessor},
+          {l2_, blocks_on_card},
+          &l1s_[(multiprocessor + 1) % l1s_.size()]};
 }
 
-void MemorySystem::prefetch(const Request& request) const {
+void MemorySystem::prefetch_all(const Request& request) const {
   for (const gpu::LineUse& use : request.footprint.lines) {
-    request.seat.l1->prefetch(request.origin_line + use.line);
+    request.seat.l1.cache().prefetch(request.origin_line + use.line);
     l2_.prefetch(request.origin_line + use.line);
   }
 }
 
+inline void MemorySystem::prefetch_forecast(const Request& request, const gpu::LineUse& use) const {
+  if (request.forecast.l1 == nullptr) return;
+  request.forecast.l1->prefetch(request.forecast.origin_line + use.line);
+  l2_.prefetch(request.forecast.origin_line + use.line);
+}
+
 u32 MemorySystem::read(const Request& request, bool bypasses_l1) {
-  u32 latency = card_.latency.l1;
   // Loads that follow a hit in L1 usually hit as well.
-  if (!std::exchange(last_read_hit_, true)) prefetch(request);
+  if (!std::exchange(last_read_hit_, true) && request.forecast.l1 == nullptr) prefetch_all(request);
+  const Cache::Visit l1 = request.seat.l1;
+  const u64 origin = request.origin_line;
+  u32 latency = card_.latency.l1;
   for (const gpu::LineUse& use : request.footprint.lines) {
-    const u64 line = request.origin_line + use.line;
-    u32 missing = sectors_of_words(use.words);
+    u32 words = use.words;
     if (!bypasses_l1) {
-      Cache::Line& held = request.seat.l1->find(line, request.seat.in_l1);
-      if ((use.words & ~held.valid_words) == 0) continue;
-      missing = sectors_of_words(use.words & ~held.valid_words);
-      held.valid_words |= gpu::words_of_sectors(missing);
+      Cache::Line& held = l1.find(origin + use.line);
+      words &= ~held.valid_words;
+      if (words == 0) [[likely]]
+        continue;
+      held.valid_words |= gpu::words_of_sectors(sectors_of_words(words));
     }
     last_read_hit_ = false;
+    prefetch_forecast(request, use);
+    const u32 missing = sectors_of_words(words);
     ++request.traffic.l2_read_requests;
     request.traffic.l2_read_sectors += sector_count(missing);
-    latency = std::max(latency, read_l2(line, missing, request));
+    latency = std::max(latency, read_l2(origin + use.line, missing, request));
   }
   return latency;
 }
 
 void MemorySystem::write(const Request& request) {
-  prefetch(request);
+  if (request.forecast.l1 == nullptr) prefetch_all(request);
   // L1 passes every write on.
   request.traffic.l2_write_requests += static_cast<i64>(request.footprint.counts.lines);
   request.traffic.l2_write_sectors += static_cast<i64>(request.footprint.counts.cost);
   for (const gpu::LineUse& use : request.footprint.lines) {
     const u64 line = request.origin_line + use.line;
-    request.seat.l1->find(line, request.seat.in_l1).valid_words |= use.words;
+    prefetch_forecast(request, use);
+    request.seat.l1.find(line).valid_words |= use.words;
     queues_.stores.add(slice_of(line), sector_count(sectors_of_words(use.words)));
     write_l2(line, use.words, request);
   }
@@ -117,13 +143,13 @@ u32 MemorySystem::update_atomically(const Request& request, bool floating) {
   return latency;
 }
 
-u32 MemorySystem::read_l2(u64 line, u32 sectors, const Request& request) {
+inline u32 MemorySystem::read_l2(u64 line, u32 sectors, const Request& request) {
   Traffic& traffic = request.traffic;
-  if (is_on_host(line)) {
+  if (!host_memory_.empty() && is_on_host(line)) {
     traffic.link_sectors += sector_count(sectors);
     return kLinkLatencyFactor * card_.latency.dram;
   }
-  Cache::Line& held = l2_.find(line, request.seat.in_l2);
+  Cache::Line& held = request.seat.l2.find(line);
   const u32 present = whole_sectors_of_words(held.valid_words);
   if ((sectors & ~present) == 0) return card_.latency.l2;
   const u32 fetched = with_partners(sectors & ~present) & ~present;
@@ -136,11 +162,11 @@ u32 MemorySystem::read_l2(u64 line, u32 sectors, const Request& request) {
 // What eviction will cost is charged at once, and corrected as the line fills up.
 void MemorySystem::write_l2(u64 line, u32 words, const Request& request) {
   Traffic& traffic = request.traffic;
-  if (is_on_host(line)) {
+  if (!host_memory_.empty() && is_on_host(line)) {
     traffic.link_sectors += sector_count(sectors_of_words(words));
     return;
   }
-  Cache::Line& held = l2_.find(line, request.seat.in_l2);
+  Cache::Line& held = request.seat.l2.find(line);
   const auto charge = [&](i64 sign) {
     const u32 dirty = sector_count(held.dirty_sectors);
     const u32 partial = partial_sectors(held);
@@ -155,7 +181,6 @@ void MemorySystem::write_l2(u64 line, u32 words, const Request& request) {
 }
 
 bool MemorySystem::is_on_host(u64 line) {
-  if (host_memory_.empty()) return false;
   const u64 address = line * gpu::kLineBytes;
   const HostMemory::Touch touch = host_memory_.touch(address);
   if (touch.migrated_bytes != 0) faults_.push_back(address);

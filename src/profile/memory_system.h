@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "exec/buffer.h"
 #include "gpu/occupancy.h"
 #include "profile/cache.h"
 #include "profile/footprint.h"
@@ -31,13 +33,23 @@ struct Queues {
   HotSpots stores;
   // By sector.
   HotSpots float_atomics;
+
+  std::array<HotSpots*, 3> all() { return {&atomics, &stores, &float_atomics}; }
 };
 
 // Where a block runs.
 struct Seat {
-  Cache* l1 = nullptr;
-  Cache::Visitor in_l1;
-  Cache::Visitor in_l2;
+  Cache::Visit l1;
+  Cache::Visit l2;
+  // That of the block after it.
+  const Cache* next_l1 = nullptr;
+};
+
+// Where an instruction will probably go when it next runs. It changes only how soon results come.
+struct Forecast {
+  // Null if there is no telling.
+  const Cache* l1 = nullptr;
+  u64 origin_line = 0;
 };
 
 // A card's caches. Each launch finds them empty, as it does under Nsight Compute.
@@ -55,6 +67,7 @@ class MemorySystem {
     u64 origin_line = 0;
     const Seat& seat;
     Traffic& traffic;
+    Forecast forecast;
   };
   // These two return the cycles until the last of the data is there.
   u32 read(const Request& request, bool bypasses_l1);
@@ -71,15 +84,16 @@ class MemorySystem {
   const std::vector<u64>& faults() const { return faults_; }
 
  private:
-  void prefetch(const Request& request) const;
+  void prefetch_all(const Request& request) const;
+  void prefetch_forecast(const Request& request, const gpu::LineUse& use) const;
   u32 read_l2(u64 line, u32 sectors, const Request& request);
   void write_l2(u64 line, u32 words, const Request& request);
   bool is_on_host(u64 line);
 
   const gpu::Gpu& card_;
+  exec::Buffer storage_;
   Cache l2_;
-  // Made when first used.
-  std::vector<std::optional<Cache>> l1s_;
+  std::vector<Cache> l1s_;
   std::vector<bool> l1_is_ready_;
   u64 l1_lines_ = 0;
   bool last_read_hit_ = false;

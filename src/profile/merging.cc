@@ -20,11 +20,6 @@ struct Piece {
 // Accesses through one register that nothing keeps apart, by their offset.
 using Run = std::map<i64, Piece>;
 
-u32 bytes_moved(const Instruction& access) {
-  const u32 elements = access.has("v4") ? 4 : access.has("v2") ? 2 : 1;
-  return elements * ptx::byte_size(access.type().value_or(ptx::Type::B32));
-}
-
 bool is_mergeable(const Instruction& instruction) {
   return is_any(instruction, {"ld", "st"}) && instruction.space() == ptx::Space::Shared &&
          !is_coherent(instruction) && !instruction.sources.empty();
@@ -104,9 +99,9 @@ class Merger {
       if (!is_load) loads_.end_all();
       if (is_load || !mergeable) stores_.end_all();
     }
-    if (mergeable && !machine.vanishes && bytes_moved(instruction) >= 4) {
+    if (mergeable && !machine.vanishes && instruction.bytes_moved() >= 4) {
       const lower::Operand& address = instruction.sources[0];
-      const u32 bytes = std::max<u32>(machine.merged_bytes, bytes_moved(instruction));
+      const u32 bytes = std::max<u32>(machine.merged_bytes, instruction.bytes_moved());
       if (!is_load) stores_.end_all_but(values_.split(address).reg);
       (is_load ? loads_ : stores_)
           .add(values_.split(address), {&instruction, bytes, values_.low_bits_of(address)});

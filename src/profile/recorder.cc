@@ -1,5 +1,7 @@
 #include "profile/recorder.h"
 
+#include <utility>
+
 #include "exec/context.h"
 
 namespace warplab::profile {
@@ -12,6 +14,23 @@ using ptx::Space;
 constexpr u64 kFirstLocalLine = u64{1} << 54;
 constexpr u64 kLocalLinesPerBlock = (u64{1} << 23) + 4099;
 
+// Not every x86-64 has an instruction that counts bits.
+WARPLAB_INLINE void count_entry(BasicBlockCounts& counts, const exec::ThreadSet& threads) {
+  counts.warps += std::popcount(threads.warp_mask());
+  counts.threads += threads.count();
+}
+
+// An affine access tends to move by the same step, round a loop or else from block to block.
+Forecast forecast_of(const exec::Access& access, u64 block_index, const Seat& seat,
+                     AccessSite& site) {
+  const u64 base = access.addresses.base;
+  const u64 step = base - std::exchange(site.last_base, base);
+  const bool is_steady = std::exchange(site.last_step, step) == step;
+  const bool loops = std::exchange(site.last_block, block_index) == block_index;
+  if (!is_steady || access.addresses.pattern == nullptr || access.space != Space::Global) return {};
+  return {loops ? &seat.l1.cache() : seat.next_l1, (base + step) / gpu::kLineBytes};
+}
+
 }  // namespace
 
 Recorder::Recorder(const MachineCode& code, Instruments& instruments, const Placement& placement,
@@ -20,7 +39,8 @@ Recorder::Recorder(const MachineCode& code, Instruments& instruments, const Plac
       instruments_(instruments),
       placement_(placement),
       sample_(sample),
-      sites_(code.instructions.size()) {
+      sites_(code.instructions.size()),
+      count_entry_(exec::for_this_cpu<count_entry>()) {
   recording_.basic_blocks.resize(code.blocks.size());
 }
 
@@ -79,27 +99,15 @@ void Recorder::on_basic_block(const exec::Context& context, const lower::BasicBl
   running_counts_ = &counts;
   if (!state.sampled) return;
   const exec::ThreadSet& threads = context.threads();
-  if (threads != counted_threads_) {
-    counted_threads_ = threads;
-    warp_count_ = thread_count_ = 0;
-    for (const unsigned warp : threads.warps()) {
-      const exec::LaneMask lanes = threads.lanes(warp);
-      ++warp_count_;
-      thread_count_ += lanes == exec::kAllLanes ? exec::kWarpSize : std::popcount(lanes);
-    }
-  }
   if (counts.warps == 0) counts.caller = &context.location(block.terminator());
-  counts.warps += warp_count_;
-  counts.threads += thread_count_;
+  count_entry_(counts, threads);
   state.clocks.enter(code_.blocks[block.id], threads.warp_mask());
 }
 
-void Recorder::on_branch(const exec::Context& context, const lower::Instruction& branch,
-                         const exec::ThreadSet& if_true) {
-  if (!code_.instructions[branch.id].branches) return;
-  for (const unsigned warp : if_true.warps()) {
-    running_counts_->divergent_branches += if_true.lanes(warp) != context.threads().lanes(warp);
-  }
+void Recorder::on_divergence(const exec::Context& /*context*/, const lower::Instruction& branch,
+                             u32 warps) {
+  if (code_.instructions[branch.id].branches)
+    running_counts_->divergent_branches += std::popcount(warps);
 }
 
 void Recorder::on_barrier_release(const exec::Context& context, unsigned /*id*/,
@@ -172,8 +180,9 @@ void Recorder::follow_signals(const MachineAccess& made, AccessSite& site, Block
 void Recorder::reach_caches(const MachineAccess& made, const Footprint& footprint, AccessSite& site,
                             BlockState& block) {
   const u64 region = made.access.space == Space::Local ? block.local_origin_line : 0;
-  const MemorySystem::Request request{footprint, region + made.origin_line(), block.seat,
-                                      site.traffic};
+  const MemorySystem::Request request{
+      footprint, region + made.origin_line(), block.seat, site.traffic,
+      forecast_of(made.access, running_block_->linear_index, block.seat, site)};
   MemorySystem& memory = instruments_.memory;
   if (made.access.kind == AccessKind::Write) return memory.write(request);
   const bool atomic = made.access.kind == AccessKind::Atomic;

@@ -26,6 +26,10 @@ struct AccessSite {
   u64 polling_cycles = 0;
   u32 worst_excess = 0;
   std::optional<report::AccessSample> worst;
+  // The base of its latest access, how far that had moved, and in which block.
+  u64 last_base = 0;
+  u64 last_step = 0;
+  u64 last_block = 0;
 };
 
 struct BasicBlockCounts {
@@ -79,8 +83,8 @@ class Recorder final : public exec::Observer {
   void on_block_end(const exec::Context& context) override;
   void on_probe(exec::Context& context, const exec::Op& probe) override;
   void on_basic_block(const exec::Context& context, const lower::BasicBlock& block) override;
-  void on_branch(const exec::Context& context, const lower::Instruction& branch,
-                 const exec::ThreadSet& if_true) override;
+  void on_divergence(const exec::Context& context, const lower::Instruction& branch,
+                     u32 warps) override;
   void on_access(const exec::Context& context, const exec::Access& access) override;
   void on_barrier_release(const exec::Context& context, unsigned id, const exec::ThreadSet& arrived,
                           const exec::ThreadSet& released) override;
@@ -93,6 +97,8 @@ class Recorder final : public exec::Observer {
     Seat seat;
     WarpClocks clocks;
   };
+
+  using Tallier = void (*)(BasicBlockCounts&, const exec::ThreadSet&);
 
   BlockState& state_of(const exec::Context& context);
   AccessSite& site_of(const exec::Context& context, const exec::Access& access);
@@ -124,10 +130,7 @@ class Recorder final : public exec::Observer {
   };
   std::unordered_map<u64, Signal> signals_;
 
-  // The last threads to run a basic block, which are usually the next as well.
-  exec::ThreadSet counted_threads_;
-  u32 warp_count_ = 0;
-  u32 thread_count_ = 0;
+  const Tallier count_entry_;
 };
 
 }  // namespace warplab::profile

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "exec/event_log.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -18,23 +19,31 @@ struct Ended {
   std::optional<Fault> fault;
 };
 
-Ended outcome_of(const std::string& body, const std::vector<u32>& input, bool compiles) {
+Ended outcome_of(const std::string& body, const std::vector<u32>& input, bool compiles,
+                 EventLog* log = nullptr) {
   TestDevice device(2 * kGridWords * sizeof(u32));
   device.set_input(input);
   const auto fault = device.run(kernel_with(body, ".shared .align 4 .b8 cells[1024];"),
                                 {.grid = {kGridBlocks},
                                  .block = {kBlockThreads},
-                                 .instrumentation = {.plain_definitions = !compiles},
+                                 .instrumentation = {.memory_accesses = log != nullptr,
+                                                     .late_accesses = true,
+                                                     .plain_definitions = !compiles},
+                                 .observer = log,
                                  .compiles = compiles});
   return {device.output<u32>(2 * kGridWords), fault};
 }
 
-// Requires the plain definitions' outcome.
+// Requires the plain definitions' outcome, and that a wrong guess reports no access twice.
 Ended compiled_outcome(const std::string& body, const std::vector<u32>& input) {
-  const Ended expected = outcome_of(body, input, false);
+  EventLog expected_log;
+  EventLog actual_log;
+  const Ended expected = outcome_of(body, input, false, &expected_log);
   Ended actual = outcome_of(body, input, true);
   EXPECT_EQ(actual.words, expected.words);
   EXPECT_EQ(actual.fault.value_or(Fault{}).what, expected.fault.value_or(Fault{}).what);
+  EXPECT_EQ(outcome_of(body, input, true, &actual_log).words, expected.words);
+  EXPECT_EQ(actual_log.numbers, expected_log.numbers);
   return actual;
 }
 

@@ -53,9 +53,15 @@ const Op* run_barrier(const Op* op, Context& context) {
 // When the running group is the whole block, there is no one to wait for.
 const Op* run_block_barrier(const Op* op, Context& context) {
   const Block& block = *context.block;
-  if (!block.groups.none_queued() || block.rendezvous.barriers_in_use != 0 ||
-      context.observer != nullptr) {
+  if (!block.groups.none_queued() || block.rendezvous.barriers_in_use != 0) {
     return run_barrier(op, context);
+  }
+  if (context.observer != nullptr) {
+    const Value number = context.value(op->sources[0]);
+    if (!number.is_uniform()) return run_barrier(op, context);
+    const auto id = static_cast<unsigned>(number.base % Rendezvous::kBarriers);
+    context.observer->on_barrier_arrival(context, *op->instruction, id, context.threads());
+    context.observer->on_barrier_release(context, id, context.threads(), context.threads());
   }
   if (!op->results.empty()) {
     context.set(op->results[0], {reduce_votes(static_cast<BarrierReduction>(op->mode.variant),

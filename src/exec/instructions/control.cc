@@ -31,7 +31,8 @@ void diverge(Context& context, const ThreadSet& leaving, const Op* target) {
   context.refresh_limit();
 }
 
-ThreadSet threads_where(const Context& context, const Operand& predicate, bool wanted) {
+WARPLAB_INLINE ThreadSet threads_where(const Context& context, const Operand& predicate,
+                                       bool wanted) {
   const MaskRows rows = context.mask_rows(predicate);
   const LaneMask flip = wanted ? 0 : kAllLanes;
   ThreadSet found;
@@ -48,8 +49,9 @@ WARPLAB_INLINE const Op* run_varying_branch(const Op* op, Context& context) {
   if (any_true == 0) return context.go_to(op, op->targets[1]);
 
   const bool true_is_later = op->targets[0] > op->targets[1];
-  diverge(context, threads_where(context, op->sources[0], true_is_later),
-          op->targets[true_is_later ? 0 : 1]);
+  const ThreadSet leaving = threads_where(context, op->sources[0], true_is_later);
+  diverge(context, leaving, op->targets[true_is_later ? 0 : 1]);
+  context.note_divergence(op, leaving);
   return context.go_to(op, op->targets[true_is_later ? 1 : 0]);
 }
 
@@ -57,19 +59,6 @@ const Op* run_branch(const Op* op, Context& context) {
   const Value predicate = context.value(op->sources[0]);
   if (!predicate.is_uniform()) return op->fallback(op, context);
   return context.go_to(op, op->targets[~predicate.base & 1]);
-}
-
-const Op* run_observed_branch(const Op* op, Context& context) {
-  const Value predicate = context.value(op->sources[0]);
-  if (context.observer != nullptr && predicate.is_uniform()) {
-    static constexpr ThreadSet kNone;
-    context.observer->on_branch(context, *op->instruction,
-                                (predicate.base & 1) != 0 ? context.threads() : kNone);
-  } else if (context.observer != nullptr) {
-    context.observer->on_branch(context, *op->instruction,
-                                threads_where(context, op->sources[0], true));
-  }
-  return run_branch(op, context);
 }
 
 const Op* run_indexed_branch(const Op* op, Context& context) {
@@ -119,8 +108,7 @@ const Op* run_probe(const Op* op, Context& context) {
 bool bind_branch(Binder& binder) {
   if (binder.sources().empty()) return binder.use(run_jump);
   binder.op.fallback = for_this_cpu<run_varying_branch>();
-  return binder.expect({}, {Width::Predicate}) &&
-         binder.use(binder.instrumentation.basic_blocks ? run_observed_branch : run_branch);
+  return binder.expect({}, {Width::Predicate}) && binder.use(run_branch);
 }
 
 // For instructions that only tune a GPU's caches, registers or scheduling.

@@ -11,8 +11,7 @@ class MemoryOperand {
       : op_(op), context_(context), operand_(op->sources[source]), space_(space), kind_(kind) {}
 
   u64 address(unsigned thread) const {
-    const u64 offset = operand_.is_constant ? 0 : operand_.constant.base;
-    const u64 sum = context_.read(operand_, thread) + offset;
+    const u64 sum = context_.read(operand_, thread) + operand_.displacement();
     return operand_.width == Width::Narrow ? static_cast<u32>(sum) : sum;
   }
 

@@ -128,7 +128,7 @@ struct Store : LaneTransfer<T, N> {
     const Value held = context.value(op->sources[0]);
     if (held.is_uniform()) return op->fallback(op, context);
     const auto found =
-        Base::find_runs(op, context, Base::base_of(op->sources[0], held), *held.pattern);
+        Base::find_runs(op, context, Addresses::of(op->sources[0], held).base, *held.pattern);
     if (!found || found->stride != kSize) return op->fallback(op, context);
     if (op->space != Space::Shared) context.note_progress();
     const auto runs = *found;

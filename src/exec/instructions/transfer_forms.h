@@ -68,11 +68,6 @@ struct LaneTransfer {
     }
   };
 
-  WARPLAB_INLINE static u64 base_of(const Operand& address, Value held) {
-    const u64 sum = held.base + (address.is_constant ? 0 : address.constant.base);
-    return address.width == Width::Narrow ? sign_extend(sum, 32) : sum;
-  }
-
   WARPLAB_INLINE static std::optional<Runs> find_runs(const Op* op, Context& context, u64 base,
                                                       const Pattern& pattern) {
     const Window& window = context.likely_window(op, op->space);

@@ -48,9 +48,9 @@ class FocusObserver final : public exec::Observer {
     inner_.on_fence(at, fence);
   }
   void on_probe(exec::Context& at, const exec::Op& probe) override { inner_.on_probe(at, probe); }
-  void on_branch(const exec::Context& at, const lower::Instruction& branch,
-                 const ThreadSet& if_true) override {
-    inner_.on_branch(at, branch, if_true);
+  void on_divergence(const exec::Context& at, const lower::Instruction& branch,
+                     u32 warps) override {
+    inner_.on_divergence(at, branch, warps);
   }
   void on_barrier_arrival(const exec::Context& at, const lower::Instruction& barrier, unsigned id,
                           const ThreadSet& threads) override {
@@ -132,6 +132,7 @@ class FocusTool final : public Tool {
   lower::Instrumentation instrumentation(const Operation& launch) override {
     lower::Instrumentation wanted = inner_->instrumentation(launch);
     wanted.memory_accesses |= focus_.trace;
+    wanted.late_accesses &= !focus_.trace;
     wanted.basic_blocks |= focus_.trace;
     return wanted;
   }
