@@ -1,6 +1,7 @@
 # `cmake --install`, and CPack's .deb and .tar.gz. The command finds its files from its own place, so
 # any prefix works and the result can be moved. src/teach installs the course and the exercises.
 install(TARGETS warplab RUNTIME DESTINATION bin)
+install(TARGETS warplab_full RUNTIME DESTINATION lib/warplab)
 install(FILES "${PROJECT_BINARY_DIR}/bin/warplab-nvcc" DESTINATION bin)
 install(TARGETS cudart12 cudart13 LIBRARY DESTINATION lib/warplab)
 install(FILES "${PROJECT_BINARY_DIR}/lib/warplab/libcudart.so" DESTINATION lib/warplab)
@@ -19,8 +20,8 @@ endforeach()
 function(warplab_install_output file)
   cmake_path(GET file PARENT_PATH folder)
   file(MAKE_DIRECTORY "${share}/${folder}")
-  add_custom_command(OUTPUT "${share}/${file}" COMMAND warplab ${ARGN} > "${share}/${file}"
-                     DEPENDS warplab VERBATIM)
+  add_custom_command(OUTPUT "${share}/${file}" COMMAND warplab_full ${ARGN} > "${share}/${file}"
+                     DEPENDS warplab_full VERBATIM)
   set_property(TARGET manuals APPEND PROPERTY SOURCES "${share}/${file}")
   install(FILES "${share}/${file}" DESTINATION "share/${folder}")
 endfunction()

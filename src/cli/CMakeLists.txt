@@ -1,16 +1,30 @@
 find_package(CLI11 REQUIRED)
-warplab_library(cli warplab_serve warplab_teach warplab_toolchain warplab_report warplab_gpu CLI11::CLI11)
-set_source_files_properties(command_line.cc PROPERTIES COMPILE_DEFINITIONS
-                            WARPLAB_VERSION="${PROJECT_VERSION}")
-# Parsing a command line takes microseconds; optimising the parser takes many seconds.
-set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 
-get_target_property(sources warplab_cli SOURCES)
+# This folder is bin/warplab, and with full/ it is lib/warplab/warplab; main.cc says why.
+file(GLOB sources CONFIGURE_DEPENDS "*.cc")
+file(GLOB full_sources CONFIGURE_DEPENDS "full/*.cc")
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
-set_target_properties(warplab_cli PROPERTIES SOURCES "${sources}")
+list(FILTER full_sources EXCLUDE REGEX "/main\\.cc$")
+
+add_library(warplab_cli STATIC ${sources})
+target_link_libraries(warplab_cli PUBLIC warplab_toolchain warplab_report warplab_gpu CLI11::CLI11)
+# Parsing a command line takes microseconds; optimising the parser takes many seconds.
+set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0
+                            COMPILE_DEFINITIONS WARPLAB_VERSION="${PROJECT_VERSION}")
+
+add_library(warplab_cli_full STATIC ${full_sources})
+target_link_libraries(warplab_cli_full PUBLIC warplab_cli warplab_serve warplab_teach)
+# Like src/teach, it spends its time waiting for other processes.
+target_compile_options(warplab_cli_full PRIVATE -O0)
+
+add_executable(warplab_full full/main.cc)
+target_link_libraries(warplab_full PRIVATE warplab_cli_full)
+set_target_properties(warplab_full PROPERTIES OUTPUT_NAME warplab
+                      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/warplab")
 
 add_executable(warplab main.cc)
 target_link_libraries(warplab PRIVATE warplab_cli)
+add_dependencies(warplab warplab_full)
 set_target_properties(warplab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(TARGET warplab POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink warplab "${PROJECT_BINARY_DIR}/bin/warplab-nvcc")

@@ -7,9 +7,9 @@
 #include "cli/session.h"
 #include "report/finding_json.h"
 #include "report/finding_text.h"
+#include "report/source_file.h"
 #include "report/suppressions.h"
 #include "toolchain/files.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::cli {
 namespace {
@@ -128,7 +128,7 @@ Option suppressions_option(std::string& into) {
           [&into](const std::string& file) -> Result<> {
             const Result<std::string> bytes = toolchain::read_file(file);
             if (!bytes) return std::unexpected(bytes.error());
-            const std::string text = toolchain::decode_source(*bytes);
+            const std::string text = report::decode_source(*bytes);
             if (const auto parsed = report::Suppressions::parse(text); !parsed) {
               return failure(fmt::format("{}:{}", file, parsed.error().message));
             }

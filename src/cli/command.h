@@ -46,20 +46,12 @@ struct Command {
   std::function<Result<int>(const Arguments&)> execute;
 };
 
-// In the order that help lists them. To add one, write its file and name it here and in
-// commands.cc.
-std::vector<Command> all_commands();
-
 Command run_command();
 Command check_command();
+Command profile_command();
 Command occupancy_command();
-Command learn_command();
-Command grade_command();
-Command serve_command();
 Command gpus_command();
 Command cuda_home_command();
 Command doctor_command();
-Command manual_command();
-Command completion_command();
 
 }  // namespace warplab::cli

@@ -103,9 +103,7 @@ Error unknown_command(const std::vector<Command>& commands, const std::string& w
   return {with_suggestion(problem, word, names)};
 }
 
-Result<int> dispatch(const Strings& given) {
-  Strings words = given;
-  const std::vector<Command> commands = all_commands();
+Result<int> dispatch(Strings words, const std::vector<Command>& commands) {
   if (words.empty()) {
     std::fputs(overview(commands).c_str(), stderr);
     return kFailureStatus;
@@ -164,9 +162,11 @@ Result<Arguments> parse_arguments(const Command& command, const Strings& words) 
   return arguments;
 }
 
-int run_command_line(std::string_view name, const Strings& words) {
+int run_command_line(std::string_view name, const Strings& words, MakeCommands make_commands) {
+  const auto act = [&](const Strings& rest) {
+    return is_called_as_nvcc(name) ? stand_in_for_nvcc(rest) : dispatch(rest, make_commands());
+  };
   const Result<Strings> rest = take_language(words);
-  const auto act = name.ends_with("nvcc") ? stand_in_for_nvcc : dispatch;
   const Result<int> status = rest ? act(*rest) : std::unexpected(rest.error());
   if (!status) Terminal().show({report::Severity::Error, status.error().message});
   return status.value_or(kFailureStatus);

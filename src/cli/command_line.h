@@ -4,8 +4,13 @@
 
 namespace warplab::cli {
 
+// Commands describe themselves in the user's language, so they are made once that is known.
+using MakeCommands = std::vector<Command> (*)();
+
+inline bool is_called_as_nvcc(std::string_view name) { return name.ends_with("nvcc"); }
+
 // All that the command does, whether `name` is warplab or warplab-nvcc. Returns the exit status.
-int run_command_line(std::string_view name, const Strings& words);
+int run_command_line(std::string_view name, const Strings& words, MakeCommands make_commands);
 
 // Applies the command's own options, and returns the rest.
 Result<Arguments> parse_arguments(const Command& command, const Strings& words);

@@ -25,6 +25,7 @@ class Checkup {
     const Path folder = toolchain::library_folder();
     const bool whole = toolchain::is_file(folder / "libcudart.so.13") &&
                        toolchain::is_file(folder / "libcudart.so.12") &&
+                       toolchain::is_file(toolchain::full_command()) &&
                        toolchain::is_file(toolchain::include_folder() / "cuda_runtime.h");
     if (whole) {
       found(tr("runtime", "运行时"), folder);

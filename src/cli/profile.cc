@@ -1,5 +1,3 @@
-#include "cli/profile.h"
-
 #include <algorithm>
 #include <map>
 #include <memory>

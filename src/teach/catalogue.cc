@@ -10,12 +10,12 @@
 
 #include "gpu/catalogue.h"
 #include "report/finding.h"
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/budgets.h"
 #include "teach/builder.h"
 #include "teach/reasons.h"
 #include "toolchain/installation.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -294,7 +294,7 @@ Result<Catalogue> Catalogue::load(const Path& place) {
   if (!bytes) return std::unexpected(bytes.error());
   Catalogue catalogue{.folder = toolchain::real_path(file.parent_path()), .file = file};
   try {
-    read_document(toml::parse(toolchain::decode_source(*bytes)), catalogue);
+    read_document(toml::parse(report::decode_source(*bytes)), catalogue);
   } catch (const toml::parse_error& error) {
     return failure(
         fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()));

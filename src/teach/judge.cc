@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/finding.h"
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/budgets.h"
 #include "teach/reasons.h"
@@ -70,9 +71,10 @@ std::string settings_of(const Exercise& exercise) {
 
 const std::string& engine_digest() {
   const auto bytes_of = [](const Path& file) { return toolchain::read_file(file).value_or(""); };
-  static const std::string kDigest = toolchain::digest(
-      {bytes_of(own_executable()), bytes_of(toolchain::library_folder() / "libcudart.so.13"),
-       bytes_of(toolchain::library_folder() / "libwarplab_harness.so")});
+  static const std::string kDigest =
+      toolchain::digest({bytes_of(toolchain::own_executable()),
+                         bytes_of(toolchain::library_folder() / "libcudart.so.13"),
+                         bytes_of(toolchain::library_folder() / "libwarplab_harness.so")});
   return kDigest;
 }
 
@@ -122,7 +124,7 @@ Result<Verdict> Judge::judge(const Exercise& exercise, std::string_view bytes) c
     return refusal(exercise, reason::kUnreadable,
                    tr("the file is larger than 1 MiB", "文件超过了 1 MiB"));
   }
-  const std::string source = toolchain::decode_source(bytes);
+  const std::string source = report::decode_source(bytes);
   if (toolchain::code_only(source).find_first_not_of(" \t\n") == std::string::npos) {
     return refusal(exercise, reason::kEmpty, tr("the file has no code", "文件中没有代码"));
   }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/budgets.h"
 #include "teach/reasons.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -29,7 +29,7 @@ void prove_file(const Exercise& exercise, const Path& file, const std::string& o
     proof.holds = false;
     proof.text +=
         tr("  ✗ {}: {}, but should be {}\n\n{}\n", "  ✗ {}：结果是 {}，但应为 {}\n\n{}\n", name,
-           verdict->outcome(), outcome, to_text(*verdict, toolchain::decode_source(*bytes), false));
+           verdict->outcome(), outcome, to_text(*verdict, report::decode_source(*bytes), false));
   } else {
     proof.text += fmt::format("  ✓ {}: {}\n", name, outcome);
     for (const Measurement& budget : verdict->budgets)

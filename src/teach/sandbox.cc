@@ -35,7 +35,7 @@ void show_system(Strings& arguments) {
 
 // What warplab needs to run. Its libraries may lie outside the system's folders, as conda's do.
 std::vector<Path> own_files() {
-  std::vector<Path> paths{own_executable(), toolchain::library_folder(),
+  std::vector<Path> paths{toolchain::own_executable(), toolchain::library_folder(),
                           toolchain::real_path(toolchain::include_folder())};
   const auto add_folder = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
     auto& known = *static_cast<std::vector<Path>*>(list);
@@ -55,8 +55,6 @@ bool is_within(const Path& path, const Path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-Path own_executable() { return toolchain::real_path("/proc/self/exe"); }
-
 Result<Sandbox> Sandbox::with_bubblewrap(std::vector<Path> secrets) {
   const std::optional<Path> program = toolchain::find_program("bwrap");
   if (!program) {
@@ -72,7 +70,7 @@ Result<Sandbox> Sandbox::with_bubblewrap(std::vector<Path> secrets) {
   sandbox.bubblewrap_ = *program;
   for (const Path& secret : secrets) sandbox.secrets_.push_back(toolchain::real_path(secret));
   const Result<Ended> trial =
-      sandbox.run({.arguments = {own_executable(), "--version"}}, {scratch->path()}, {});
+      sandbox.run({.arguments = {toolchain::own_executable(), "--version"}}, {scratch->path()}, {});
   if (!trial) return std::unexpected(trial.error());
   if (trial->status == 0) return sandbox;
   return failure(first_line_of(trial->errors));

@@ -37,7 +37,4 @@ class Sandbox {
 // Whether `path` is `folder` or lies in it. Both are real paths.
 bool is_within(const Path& path, const Path& folder);
 
-// The running warplab.
-Path own_executable();
-
 }  // namespace warplab::teach

@@ -7,6 +7,7 @@
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
 #include "teach/verdict_json.h"
+#include "toolchain/installation.h"
 
 namespace warplab::teach {
 namespace {
@@ -115,9 +116,10 @@ Result<Trial> run_trial(const Exercise& exercise, const Candidate& candidate,
                         report::Command command, const Sandbox& sandbox) {
   const bool profiles = command == report::Command::Profile;
   toolchain::Invocation invocation{
-      .arguments = {own_executable(), std::string(report::name_of(command)), candidate.program,
-                    "--json", "-", "--jobs", "1", "--gpu", exercise.gpu, "--lang", tr("en", "zh"),
-                    "--max-instructions", std::to_string(exercise.limits.instructions), "--",
+      .arguments = {toolchain::own_executable(), std::string(report::name_of(command)),
+                    candidate.program, "--json", "-", "--jobs", "1", "--gpu", exercise.gpu,
+                    "--lang", tr("en", "zh"), "--max-instructions",
+                    std::to_string(exercise.limits.instructions), "--",
                     std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
                     candidate.device_code}};
   for (const u32 seed : exercise.seeds) invocation.arguments.push_back(std::to_string(seed));

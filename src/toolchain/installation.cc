@@ -2,14 +2,20 @@
 
 namespace warplab::toolchain {
 
-Path installation_prefix() {
+Path own_executable() {
   std::error_code reported_on_use;
-  return std::filesystem::read_symlink("/proc/self/exe", reported_on_use)
-      .parent_path()
-      .parent_path();
+  return std::filesystem::read_symlink("/proc/self/exe", reported_on_use);
+}
+
+Path installation_prefix() {
+  const Path folder = own_executable().parent_path();
+  const bool is_full_command = folder.native().ends_with("/lib/warplab");
+  return is_full_command ? folder.parent_path().parent_path() : folder.parent_path();
 }
 
 Path library_folder() { return installation_prefix() / "lib/warplab"; }
+
+Path full_command() { return library_folder() / "warplab"; }
 
 Path include_folder() { return library_folder() / "include"; }
 

@@ -6,10 +6,14 @@
 // installation can be moved.
 namespace warplab::toolchain {
 
+// The executable that is running: bin/warplab or full_command().
+Path own_executable();
 // The folder above bin/.
 Path installation_prefix();
 // Holds libcudart.so.13 and libcudart.so.12.
 Path library_folder();
+// The executable with every command, to which bin/warplab hands those that it lacks.
+Path full_command();
 // The CUDA headers for clang.
 Path include_folder();
 // What goes with warplab and is no program: the CMake toolchain file, the course, the exercises.

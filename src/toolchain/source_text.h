@@ -3,11 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/source_file.h"
-
 namespace warplab::toolchain {
-
-using report::decode_source;
 
 // Source text with comments and the insides of literals blanked out, so positions still match.
 std::string code_only(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/source_file.h"
 #include "support/language.h"
 #include "toolchain/source_text.h"
 
@@ -109,7 +110,7 @@ Result<> Sources::add(const Path& path, std::optional<SourceKind> kind) {
 
   const Result<std::string> bytes = read_file(path, kLargestSourceMebibytes);
   if (!bytes) return std::unexpected(bytes.error());
-  SourceFile file{.path = path, .text = decode_source(*bytes), .kind = kind};
+  SourceFile file{.path = path, .text = report::decode_source(*bytes), .kind = kind};
   if (file.text.contains('\0')) {
     return failure(tr("{} is not a text file", "{} 不是文本文件", path.string()));
   }

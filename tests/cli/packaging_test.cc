@@ -1,5 +1,5 @@
-#include "cli/command.h"
 #include "cli/command_test.h"
+#include "cli/full/commands.h"
 
 namespace warplab::cli {
 namespace {
@@ -19,6 +19,18 @@ TEST_F(Packaging, AnInstallationWorksAfterBeingMoved) {
               AllOf(HasSubstr("place/share/warplab/warplab.cmake"),
                     HasSubstr("place/share/warplab/exercises")));
   EXPECT_EQ(output("find 'second place' -type l -lname '/*'"), "");
+
+  output("ln -s \"$PWD/second place/bin/warplab\" link && ./link learn init work");
+  EXPECT_TRUE(toolchain::is_folder(folder() / "work"));
+  EXPECT_THAT(refusal("rm 'second place/lib/warplab/warplab'; ./link learn"),
+              HasSubstr("install warplab again"));
+  EXPECT_THAT(shell("./link doctor").out, HasSubstr("lib/warplab is incomplete"));
+}
+
+TEST_F(Packaging, RunningAProgramLoadsNoLibraryOfTheGraderOrTheServer) {
+  EXPECT_THAT(
+      output("LD_DEBUG=files warplab run true 2>&1"),
+      AllOf(HasSubstr("libstdc++"), Not(HasSubstr("libarchive")), Not(HasSubstr("httplib"))));
 }
 
 TEST_F(Packaging, TheManualHasEveryCommandAndOption) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "report/source_file.h"
 #include "toolchain/source_text.h"
 #include "toolchain/workspace.h"
 
@@ -9,6 +10,7 @@ namespace warplab::toolchain {
 namespace {
 
 using namespace std::string_literals;
+using report::decode_source;
 
 TEST(SourceText, EveryEncodingGivesTheSameLines) {
   const std::string expected = "a // 中\nb\n";

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "report/printable.h"
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
 #include "teach/verdict_json.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -35,7 +35,7 @@ std::string pretty(const Json& document) {
 std::string remarks_on(const Mark& mark) {
   const bool has_code = !mark.source.empty();
   std::string text =
-      to_text(mark.verdict, has_code ? toolchain::decode_source(mark.source) : "", false);
+      to_text(mark.verdict, has_code ? report::decode_source(mark.source) : "", false);
   if (!mark.doubt.empty()) text += tr("\nNote: {}\n", "\n注意：{}\n", mark.doubt);
   if (mark.verdict.tamper_proof) return text;
   return text +

@@ -10,10 +10,10 @@
 #include <fstream>
 #include <memory>
 
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/judge.h"
 #include "teach/plain_text.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -51,7 +51,7 @@ class Utf8Locale {
 // Windows zips names in the system's code page, without saying which.
 std::string decoded_name(const std::string& bytes) {
   if (printable(bytes) == bytes) return bytes;
-  std::string name = toolchain::decode_source(bytes);
+  std::string name = report::decode_source(bytes);
   if (name.ends_with('\n')) name.pop_back();
   return name;
 }

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "report/json_fields.h"
+#include "report/source_file.h"
 #include "report/table.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
 #include "toolchain/discovery.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -44,7 +44,7 @@ Result<Attempt> attempt(const Exercise& exercise, const Path& file) {
   if (!judge) return std::unexpected(judge.error());
   Result<Verdict> verdict = judge->judge(exercise, *bytes);
   if (!verdict) return std::unexpected(verdict.error());
-  return Attempt{std::move(*verdict), toolchain::decode_source(*bytes)};
+  return Attempt{std::move(*verdict), report::decode_source(*bytes)};
 }
 
 Tutor::Tutor(Workbook workbook, Page page) : workbook_(std::move(workbook)), page_(page) {
@@ -97,7 +97,7 @@ Result<std::string> Tutor::solution(const Exercise& exercise) const {
   const Result<Progress> stored = workbook_.progress().update(
       [&](Progress& progress) { progress.exercises[exercise.name].solution_seen = true; });
   if (!stored) return std::unexpected(stored.error());
-  return printable(toolchain::decode_source(*bytes));
+  return printable(report::decode_source(*bytes));
 }
 
 Result<std::string> Tutor::reset(const Exercise& exercise) const {

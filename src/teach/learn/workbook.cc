@@ -1,9 +1,9 @@
 #include "teach/learn/workbook.h"
 
+#include "report/source_file.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/safe_files.h"
-#include "toolchain/source_text.h"
 
 namespace warplab::teach {
 namespace {
@@ -30,7 +30,7 @@ Result<std::string> first_draft(const Exercise& exercise) {
     // A backslash at the end would draw the next line into the comment.
     text += "// " + line + (line.ends_with('\\') ? " //\n" : "\n");
   }
-  return text + '\n' + toolchain::decode_source(*starter);
+  return text + '\n' + report::decode_source(*starter);
 }
 
 // What a public harness can need: the headers beside it and beside exercises.toml.

@@ -12,6 +12,7 @@
 #include "teach/process_tree.h"
 #include "teach/serve/course.h"
 #include "teach/serve/reply.h"
+#include "toolchain/installation.h"
 
 namespace warplab::teach {
 namespace {
@@ -45,7 +46,7 @@ std::map<std::string, std::string> own_environment() {
 }
 
 Strings command_line_for(const Job& job, const PlaygroundSettings& settings) {
-  Strings words{own_executable(),
+  Strings words{toolchain::own_executable(),
                 job.command,
                 Path(job.name).filename(),
                 "-std=c++17",

@@ -1,4 +1,4 @@
-#include "cli/keyboard.h"
+#include "cli/full/keyboard.h"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "cli/learn_watch.h"
+#include "cli/full/learn_watch.h"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "cli/keyboard.h"
+#include "cli/full/keyboard.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 

@@ -1,5 +1,4 @@
-#include "cli/command.h"
-#include "cli/profile.h"
+#include "cli/full/commands.h"
 
 namespace warplab::cli {
 

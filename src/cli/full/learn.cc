@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/exercise_choice.h"
-#include "cli/learn_watch.h"
+#include "cli/full/commands.h"
+#include "cli/full/exercise_choice.h"
+#include "cli/full/learn_watch.h"
 #include "cli/options.h"
 #include "cli/output_file.h"
 #include "cli/suggestion.h"
@@ -51,8 +52,7 @@ Result<int> print_text(const Result<std::string>& text) {
 
 std::string shell_word(const std::string& word) {
   if (toolchain::is_plain_path(word)) return word;
-  return fmt::format("'{}{}'", word.starts_with('-') ? "./" : "",
-                     toolchain::replace_all(word, "'", "'\\''"));
+  return toolchain::shell_quoted(word.starts_with('-') ? "./" + word : word);
 }
 
 Result<int> start_workbook(const std::string& folder, const LearnOptions& options) {

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "cli/full/commands.h"
 #include "cli/options.h"
 #include "support/language.h"
 #include "teach/serve/server.h"

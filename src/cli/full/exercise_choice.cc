@@ -1,4 +1,4 @@
-#include "cli/exercise_choice.h"
+#include "cli/full/exercise_choice.h"
 
 #include "cli/options.h"
 #include "cli/suggestion.h"

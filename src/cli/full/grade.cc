@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/exercise_choice.h"
+#include "cli/full/commands.h"
+#include "cli/full/exercise_choice.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "report/table.h"

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cli/full/commands.h"
 #include "cli/help.h"
 #include "gpu/catalogue.h"
 #include "support/language.h"
