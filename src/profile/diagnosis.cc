@@ -124,6 +124,13 @@ class Diagnosis {
     });
   }
 
+  std::optional<Blame> rewriting() const {
+    // Each such store also holds back the loads after it, which might read what it writes.
+    constexpr double kEnough = 0.2;
+    if (total_.rewritten_sectors <= kEnough * total_.counters[GlobalSectors]) return std::nullopt;
+    return most(Cause::RepeatedStores, [](const Tally& line) { return line.rewritten_sectors; });
+  }
+
   // Whether more is moved than the lanes asked for, rather than the rest being used a little later.
   bool moves_unwanted(double bytes) const {
     const auto wanted = [](const Tally& line) {
@@ -157,6 +164,7 @@ class Diagnosis {
                   [](const Tally& line) { return line.demand.queued_store_sectors; });
     }
     if (const auto found = scattering()) return *found;
+    if (const auto found = rewriting()) return *found;
     const double read = total_.counters[L2ReadSectors] * gpu::kSectorBytes;
     if (read > kWasteful * total_.counters[DramReadBytes]) return busiest(Cause::Rereading);
     return has_small_grid() ? Blame{Cause::SmallGrid} : busiest(Cause::Streaming);
@@ -180,6 +188,7 @@ class Diagnosis {
     }
     if (const auto found = scattering()) return *found;
     if (leaves_multiprocessors_idle()) return {Cause::SmallGrid};
+    if (const auto found = rewriting()) return *found;
     const double moving_data = total_.counters[SharedWavefronts] +
                                total_.counters.global_requests() + total_.local_l1_cycles;
     if (total_.demand.memory_instructions > kWasteful * moving_data) return for_issue();
@@ -257,6 +266,7 @@ class Diagnosis {
         2 * evidence_.longest_block_cycles > evidence_.latency_cycles) {
       return busiest(Cause::UnevenBlocks);
     }
+    if (const auto found = rewriting(); found && !leaves_multiprocessors_idle()) return *found;
     if (has_small_grid()) return {Cause::SmallGrid};
     if (evidence_.occupancy.fraction <= kLowOccupancy && evidence_.occupancy.waves > 1) {
       return {Cause::LowOccupancy};

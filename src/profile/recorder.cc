@@ -1,7 +1,5 @@
 #include "profile/recorder.h"
 
-#include <utility>
-
 #include "exec/context.h"
 
 namespace warplab::profile {
@@ -20,15 +18,10 @@ WARPLAB_INLINE void count_entry(BasicBlockCounts& counts, const exec::ThreadSet&
   counts.threads += threads.count();
 }
 
-// An affine access tends to move by the same step, round a loop or else from block to block.
-Forecast forecast_of(const exec::Access& access, u64 block_index, const Seat& seat,
-                     AccessSite& site) {
-  const u64 base = access.addresses.base;
-  const u64 step = base - std::exchange(site.last_base, base);
-  const bool is_steady = std::exchange(site.last_step, step) == step;
-  const bool loops = std::exchange(site.last_block, block_index) == block_index;
-  if (!is_steady || access.addresses.pattern == nullptr || access.space != Space::Global) return {};
-  return {loops ? &seat.l1.cache() : seat.next_l1, (base + step) / gpu::kLineBytes};
+Forecast forecast_of(const exec::Access& access, const Trail::Move& move, const Seat& seat) {
+  if (!move.is_steady || access.space != Space::Global) return {};
+  return {move.loops ? &seat.l1.cache() : seat.next_l1,
+          (access.addresses.base + move.step) / gpu::kLineBytes};
 }
 
 }  // namespace
@@ -180,11 +173,17 @@ void Recorder::follow_signals(const MachineAccess& made, AccessSite& site, Block
 void Recorder::reach_caches(const MachineAccess& made, const Footprint& footprint, AccessSite& site,
                             BlockState& block) {
   const u64 region = made.access.space == Space::Local ? block.local_origin_line : 0;
-  const MemorySystem::Request request{
-      footprint, region + made.origin_line(), block.seat, site.traffic,
-      forecast_of(made.access, running_block_->linear_index, block.seat, site)};
+  const Trail::Move move = site.trail.follow(made.access, running_block_->linear_index);
+  const MemorySystem::Request request{footprint, region + made.origin_line(), block.seat,
+                                      site.traffic, forecast_of(made.access, move, block.seat)};
   MemorySystem& memory = instruments_.memory;
-  if (made.access.kind == AccessKind::Write) return memory.write(request);
+  if (made.access.kind == AccessKind::Write) {
+    const bool again = stores_.follow(made.access, running_block_->linear_index).stands_still() ||
+                       move.stands_still();
+    // A volatile store is meant to be seen each time.
+    if (again && !made.machine.bypasses_l1) site.rewritten_sectors += footprint.counts.cost;
+    return memory.write(request);
+  }
   const bool atomic = made.access.kind == AccessKind::Atomic;
   const u32 latency = atomic ? memory.update_atomically(request, made.machine.is_floating_atomic)
                              : memory.read(request, made.machine.bypasses_l1);

@@ -7,6 +7,7 @@
 #include "exec/block.h"
 #include "profile/memory_system.h"
 #include "profile/sampling.h"
+#include "profile/trail.h"
 #include "profile/warp_clocks.h"
 
 namespace warplab::profile {
@@ -26,10 +27,9 @@ struct AccessSite {
   u64 polling_cycles = 0;
   u32 worst_excess = 0;
   std::optional<report::AccessSample> worst;
-  // The base of its latest access, how far that had moved, and in which block.
-  u64 last_base = 0;
-  u64 last_step = 0;
-  u64 last_block = 0;
+  Trail trail;
+  // Those that a loop wrote again, round after round.
+  u64 rewritten_sectors = 0;
 };
 
 struct BasicBlockCounts {
@@ -118,6 +118,8 @@ class Recorder final : public exec::Observer {
   const exec::Block* running_block_ = nullptr;
   BlockState* running_state_ = nullptr;
   BasicBlockCounts* running_counts_ = nullptr;
+  // Of all stores together, as an unrolled loop has many.
+  Trail stores_;
   u64 started_blocks_ = 0;
   u64 live_blocks_ = 0;
   // When each of the card's places for a block is free again.

@@ -163,6 +163,7 @@ class Tallier {
         scaled(counts.queued_cost);
     line.counters[GlobalSectors] += scaled(counts.cost);
     line.counters[IdealGlobalSectors] += scaled(counts.ideal);
+    line.rewritten_sectors += scaled(site.rewritten_sectors);
     (site.kind == AccessKind::Read ? line.excess_load_sectors : line.excess_store_sectors) +=
         scaled(counts.cost - counts.ideal);
     if (site.kind == AccessKind::Atomic) {
@@ -221,6 +222,7 @@ void Tally::add(const Tally& other) {
   constant_l1_cycles += other.constant_l1_cycles;
   excess_load_sectors += other.excess_load_sectors;
   excess_store_sectors += other.excess_store_sectors;
+  rewritten_sectors += other.rewritten_sectors;
   load_stall_cycles += other.load_stall_cycles;
   barrier_cycles += other.barrier_cycles;
   polling_cycles += other.polling_cycles;

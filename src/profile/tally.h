@@ -18,6 +18,7 @@ struct Tally {
   double constant_l1_cycles = 0;
   double excess_load_sectors = 0;
   double excess_store_sectors = 0;
+  double rewritten_sectors = 0;
   // Of the warps' own time, which `demand.latency_cycles` sums for a line.
   double load_stall_cycles = 0;
   double barrier_cycles = 0;

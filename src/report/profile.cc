@@ -22,6 +22,7 @@ std::string_view name_of(Cause cause) {
                                                                   "uncoalesced_loads",
                                                                   "uncoalesced_stores",
                                                                   "contended_stores",
+                                                                  "repeated_stores",
                                                                   "cached_loads",
                                                                   "bank_conflicts",
                                                                   "shared_traffic",

@@ -22,6 +22,7 @@ enum class Cause : u8 {
   ScatteredLoads,
   ScatteredStores,
   ContendedStores,
+  RepeatedStores,
   CachedLoads,
   BankConflicts,
   SharedTraffic,

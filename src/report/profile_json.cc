@@ -92,18 +92,21 @@ Json occupancy_json(const LaunchOccupancy& occupancy) {
           {"warps_per_sm", occupancy.warps_per_sm},
           {"occupancy", occupancy.fraction},
           {"limiters", occupancy.limiters},
+          {"waves", occupancy.waves},
           {"registers_counted", occupancy.registers_counted}};
 }
 
 LaunchOccupancy read_occupancy(const Json& object, const Json& metrics) {
-  LaunchOccupancy occupancy{.registers = count(metrics, kRegisters),
-                            .registers_counted = field(object, "registers_counted") == true,
-                            .static_shared_bytes = count(metrics, kStaticShared),
-                            .dynamic_shared_bytes = count(metrics, kDynamicShared),
-                            .blocks_per_sm = count(object, "blocks_per_sm"),
-                            .warps_per_sm = count(object, "warps_per_sm"),
-                            .fraction = number(field(object, "occupancy")),
-                            .waves = number(field(metrics, kWaves))};
+  LaunchOccupancy occupancy{
+      .registers = count(metrics, kRegisters),
+      .registers_counted = field(object, "registers_counted") == true,
+      .static_shared_bytes = count(metrics, kStaticShared),
+      .dynamic_shared_bytes = count(metrics, kDynamicShared),
+      .blocks_per_sm = count(object, "blocks_per_sm"),
+      .warps_per_sm = count(object, "warps_per_sm"),
+      .fraction = number(field(object, "occupancy")),
+      // Older reports have only the metric, which is rounded.
+      .waves = number(object.contains("waves") ? field(object, "waves") : field(metrics, kWaves))};
   for (std::size_t index = 0; index < kLimits.size(); ++index) {
     occupancy.limits[index] = count(metrics, kLimits[index]);
   }

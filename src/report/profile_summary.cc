@@ -110,6 +110,11 @@ std::vector<std::string> program_findings(const ProfileSummary& summary) {
            "less often, fuse kernels, or launch them as a CUDA graph.",
            "GPU 有 {} 的时间在 {} 个短操作之间等待主机。请减少同步、融合核函数，或用 CUDA 图启动。",
            percent_text(idle), count_text(static_cast<double>(summary.activity_count()))));
+  } else if (idle > 0.1) {
+    findings.push_back(tr(
+        "The GPU works for {}. The rest passes while the host queues each operation or notices its "
+        "end.",
+        "GPU 实际工作 {}，其余时间花在主机提交各个操作和得知其结束上。", time_text(times.busy_ns)));
   }
   return findings;
 }

@@ -198,8 +198,9 @@ Row line_cells(const LineProfile& line) {
 
 Table kernels_table(const ProfileSummary& summary) {
   Table rows{{tr("Kernel", "核函数"), tr("Block", "线程块"), tr("Launches", "启动次数"),
-              tr("Time each", "单次耗时"), tr("Speed", "相对速度"), tr("Sectors", "扇区"),
-              tr("Wavefronts", "波前"), tr("Lanes", "工作线程"), tr("Limited by", "瓶颈")}};
+              tr("Time each", "单次耗时"), tr("Speed vs first", "相对首行的速度"),
+              tr("Sectors", "扇区"), tr("Wavefronts", "波前"), tr("Lanes", "工作线程"),
+              tr("Limited by", "瓶颈")}};
   for (const KernelSummary& kernel : summary.kernels()) {
     const double speed = ratio(summary.kernels().front().mean_time_ns(), kernel.mean_time_ns());
     rows.push_back(

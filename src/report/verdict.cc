@@ -25,6 +25,9 @@ std::string memory_evidence(const LaunchProfile& launch, const Counters& line) {
     case Cause::ContendedStores:
       return tr("many warps write the same few addresses, and queue in L2",
                 "许多线程束写入同样的几个地址，在 L2 中排队");
+    case Cause::RepeatedStores:
+      return tr("each round of the loop writes the same addresses in global memory again",
+                "循环的每一轮都重新写入全局内存中相同的地址");
     case Cause::CachedLoads:
       return tr("{} requests go through L1, where {} of the sectors hit",
                 "{} 次请求经过 L1，扇区命中率 {}", count_text(all.global_requests()),
@@ -148,6 +151,10 @@ Wording wording_of(Cause cause) {
       return {tr("stores to one place", "集中写入同一处"),
               tr("Keep the value in a register and write it once, from one thread of each block.",
                  "把值留在寄存器中，最后由每个线程块的一个线程写入一次。")};
+    case Cause::RepeatedStores:
+      return {tr("a running result in global memory", "放在全局内存中的中间结果"),
+              tr("Keep it in a local variable, and store it once after the loop.",
+                 "把它放在局部变量中，循环结束后只写入一次。")};
     case Cause::CachedLoads:
       return {
           tr("the number of global accesses", "全局访存的次数"),

@@ -23,6 +23,11 @@ __global__ void increment(float* data) { data[blockIdx.x * blockDim.x + threadId
 
 __global__ void raise_flags(float* flags) { flags[threadIdx.x % 64] = 1; }
 
+__global__ void sum_rows(const float* rows, float* sums, int count, int step) {
+  const int width = gridDim.x * blockDim.x, column = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int row = 0; row < count; ++row) sums[row * step + column] += rows[row * width + column];
+}
+
 __global__ void chase(const int* next, long long* cycles) {
   const long long start = clock64();
   int at = 0;
@@ -95,6 +100,10 @@ int main(int argc, char** argv) {
   if (scene == "managed" || scene == "prefetched") managed(scene == "prefetched");
   if (scene == "clocks") clocks(device);
   if (scene == "flag") raise_flags<<<4096, 256>>>(device);
+  if (scene == "running_sum") {
+    for (const int step : {0, 32})
+      sum_rows<<<128, 32>>>(device, device + kBytes / 8, 64, step * 128);
+  }
   if (scene == "fault") increment<<<1, 32>>>(nullptr);
   if (scene == "abort") std::abort();
   return cudaDeviceSynchronize() != cudaSuccess;

@@ -144,6 +144,16 @@ class WholePrograms(unittest.TestCase):
     def test_stores_to_one_place_queue(self):
         self.assertEqual(scene("flag")[0]["launches"][0]["estimate"]["cause"], "contended_stores")
 
+    def test_a_running_sum_in_global_memory_is_named(self):
+        in_place, moving_on = scene("running_sum")[0]["launches"]
+        self.assertEqual(in_place["estimate"]["cause"], "repeated_stores")
+        self.assertEqual(moving_on["estimate"]["cause"], "small_grid")
+
+    def test_a_tiny_launch_fills_more_than_none_of_the_card(self):
+        report, text = scene("clocks")
+        self.assertGreater(report["launches"][0]["occupancy"]["waves"], 0)
+        self.assertIn("fill <1% of the card", text)
+
     def test_events_and_clock64_read_the_modelled_clock(self):
         report, text = scene("clocks")
         cycles, elapsed = map(int, re.search(r"cycles (\d+) nanoseconds (\d+)", text).groups())
