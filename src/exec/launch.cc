@@ -10,8 +10,12 @@ namespace warplab::exec {
 namespace {
 
 // Large claims keep workers off each other's cache lines; small ones at the end balance the load.
-constexpr u64 kLargestClaim = 64;
-constexpr u64 kClaimsPerRemainder = 64;
+u64 claim_size(u64 remaining, u64 capacity, unsigned workers) {
+  // A lone worker gains nothing from them, and should soon get back to blocks that wait.
+  if (workers == 1) return std::clamp<u64>(remaining / 64, 1, 64);
+  // Each must find room on the card, or it would leave.
+  return std::max<u64>(std::min({remaining / 8, capacity, u64{512} * workers}) / workers, 1);
+}
 
 }  // namespace
 
@@ -43,7 +47,7 @@ Launch::State::Claim Launch::State::claim() {
   // Claimed clusters count as resident, so a cluster never waits for an earlier one without room.
   const u64 capacity = std::max<u64>(config.resident_blocks / cluster_shape.volume(), 1);
   const u64 room = capacity - (claimed_ - finished_);
-  const u64 wanted = std::clamp<u64>(remaining / kClaimsPerRemainder, 1, kLargestClaim);
+  const u64 wanted = claim_size(remaining, capacity, config.workers);
   const u64 first = claimed_;
   claimed_ += std::min({wanted, remaining, room});
   return {first, claimed_};

@@ -43,6 +43,8 @@ struct LaunchConfig {
   Machine machine;
   // How many blocks the card holds at once. Blocks that wait for a later one hang, as on a GPU.
   u64 resident_blocks = 1024;
+  // How many threads may call Launch::work.
+  unsigned workers = 1;
   u64 grid_id = 1;
   // %envreg0 to %envreg31. A cooperative launch puts its workspace's address in 1 (high) and 2.
   std::array<u32, 32> environment_registers{};

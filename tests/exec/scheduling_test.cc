@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "exec/launch_state.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -30,6 +31,18 @@ std::vector<u32> for_threads(u32 count, Expected expected) {
 TEST(Scheduling, EveryThreadOfAnAwkwardGridRunsOnce) {
   EXPECT_EQ(results("add.u32 %r0, %g, 1;", {.grid = {7}, .block = {5, 3, 3}, .workers = 3}),
             for_threads(7 * 45, [](u32 g) { return g + 1; }));
+}
+
+TEST(Scheduling, EveryWorkerFindsRoomOnASmallCard) {
+  constexpr unsigned kWorkers = 16;
+  const memory::AddressSpace memory;
+  TestDevice device;
+  Launch::State launch(nullptr, {.grid = {100'000}, .resident_blocks = 40, .workers = kWorkers},
+                       memory, device);
+  for (unsigned worker = 0; worker < kWorkers; ++worker) {
+    const auto [next, end] = launch.claim();
+    EXPECT_LT(next, end);
+  }
 }
 
 TEST(Scheduling, LanesReconvergeAfterABranch) {

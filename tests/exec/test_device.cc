@@ -56,7 +56,8 @@ std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how)
                  .cluster = how.cluster,
                  .dynamic_shared_bytes = how.dynamic_shared_bytes,
                  .parameters = {parameters.begin(), parameters.end()},
-                 .resident_blocks = how.resident_blocks},
+                 .resident_blocks = how.resident_blocks,
+                 .workers = how.workers},
                 memory_, *this);
   std::vector<std::jthread> others;
   for (unsigned worker = 1; worker < how.workers; ++worker)

@@ -116,17 +116,22 @@ std::shared_ptr<Buffer> make_grid_workspace(exec::LaunchConfig& config) {
   return workspace;
 }
 
+unsigned workers_for(const KernelLaunch& launch, LaunchWatcher* watcher) {
+  unsigned workers = context().workers.size();
+  if (context().tool)
+    workers = watcher != nullptr ? std::clamp(watcher->workers(), 1U, workers) : 1;
+  return static_cast<unsigned>(std::min<u64>(workers, launch.config.grid.volume()));
+}
+
 void run_on_workers(exec::Launch& run, const KernelLaunch& launch, KernelEnvironment& environment,
                     LaunchWatcher* watcher) {
   constexpr u64 kWorthWakingNanoseconds = 50'000;
   Context& device = context();
   const u64 blocks = launch.config.grid.volume();
   u64& block_cost = launch.function->nanoseconds_per_block;
-  unsigned workers = device.workers.size();
-  if (device.tool) workers = watcher != nullptr ? std::clamp(watcher->workers(), 1U, workers) : 1;
 
   WorkerPool::Job job{
-      .workers = static_cast<unsigned>(std::min<u64>(workers, blocks)),
+      .workers = workers_for(launch, watcher),
       .work =
           [&](unsigned worker) {
             const DefaultFloatingPoint floating_point;
@@ -169,6 +174,8 @@ void run_kernel(Task& task) {
   if (device.settings.max_instructions != 0) config.instructions_left = &instructions_left;
   const auto workspace = launch.cooperative ? make_grid_workspace(config) : nullptr;
   const auto watcher = device.tool ? device.tool->watch(task, *kernel, config) : nullptr;
+
+  config.workers = workers_for(launch, watcher.get());
 
   KernelEnvironment environment(task, watcher.get());
   exec::Launch run(kernel, std::move(config), device.memory.address_space(), environment);
