@@ -14,6 +14,10 @@ static void try_values(int n, int least, int limit) {
   const Array<int> values = test.input("values", before);
   clip.launch({blocks_for(n, 256), 256}, values, limit, n);
   test.expect(values, clipped);
+  // The compiler puts this comment before each asm statement.
+  test.require(clip.ptx().find("begin inline asm") != std::string::npos,
+               "clip should still make its comparison in inline PTX",
+               "clip 仍应使用内联 PTX 来比较");
 }
 
 void tests() {

@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <string>
 #include <typeinfo>
 #include <vector>
 
@@ -62,8 +63,10 @@ void compare(const char* name, const std::vector<Element>& elements, std::size_t
              bool whole_numbers, Tolerance tolerance);
 void compare_sizes(const char* name, std::size_t actual, std::size_t expected);
 void* find_variable(const char* name, std::size_t least_bytes);
-const void* find_kernel(const char* name, const std::type_info& signature);
-void launch(const char* name, const void* kernel, const Shape& shape, void** arguments);
+// The kernel's symbol in the learner's device code.
+const char* find_kernel(const char* name, const std::type_info& signature);
+std::string ptx_of(const char* symbol);
+void launch(const char* symbol, const Shape& shape, void** arguments);
 
 }  // namespace detail
 
@@ -91,17 +94,19 @@ template <class... Parameters>
 class Kernel {
  public:
   explicit Kernel(const char* name)
-      : name_(name), handle_(detail::find_kernel(name, typeid(void(Parameters...)))) {}
+      : symbol_(detail::find_kernel(name, typeid(void(Parameters...)))) {}
 
   // Returns when the kernel has finished.
   void launch(const Shape& shape, Parameters... arguments) const {
     void* addresses[] = {&arguments..., nullptr};
-    detail::launch(name_, handle_, shape, addresses);
+    detail::launch(symbol_, shape, addresses);
   }
 
+  // What it was compiled to, with the functions that were inlined into it.
+  std::string ptx() const { return detail::ptx_of(symbol_); }
+
  private:
-  const char* name_;
-  const void* handle_;
+  const char* symbol_;
 };
 
 // One case, which lasts for this object's scope and owns its arrays. Cases do not nest. The first

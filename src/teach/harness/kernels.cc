@@ -15,8 +15,11 @@
 namespace warplab::harness {
 namespace {
 
+constexpr std::string_view kEntry = ".entry ";
+
 struct DeviceCode {
   cudaLibrary_t module = nullptr;
+  std::string ptx;
   std::vector<std::string> kernel_symbols;
 };
 
@@ -31,11 +34,10 @@ DeviceCode load_device_code() {
   insist(cudaLibraryLoadFromFile(&code.module, path.c_str(), nullptr, nullptr, 0, nullptr, nullptr,
                                  0));
   std::ifstream file(path, std::ios::binary);
-  const std::string text(std::istreambuf_iterator<char>(file), {});
-  constexpr std::string_view kEntry = ".entry ";
-  for (std::size_t at = 0; (at = text.find(kEntry, at)) != std::string::npos;) {
+  code.ptx.assign(std::istreambuf_iterator<char>(file), {});
+  for (std::size_t at = 0; (at = code.ptx.find(kEntry, at)) != std::string::npos;) {
     at += kEntry.size();
-    code.kernel_symbols.push_back(text.substr(at, text.find_first_of("( \n", at) - at));
+    code.kernel_symbols.push_back(code.ptx.substr(at, code.ptx.find_first_of("( \n", at) - at));
   }
   return code;
 }
@@ -78,17 +80,13 @@ std::string describe_others() {
 
 }  // namespace
 
-const void* detail::find_kernel(const char* name, const std::type_info& signature) {
+const char* detail::find_kernel(const char* name, const std::type_info& signature) {
   const std::string wanted = parameters_of(signature.name());
   std::string mismatch;
   for (const std::string& symbol : device_code().kernel_symbols) {
     if (readable_name(symbol) != name) continue;
     const std::string found = parameters_of(symbol.c_str());
-    if (without_qualifiers(found) == without_qualifiers(wanted)) {
-      cudaKernel_t kernel = nullptr;
-      insist(cudaLibraryGetKernel(&kernel, device_code().module, symbol.c_str()));
-      return kernel;
-    }
+    if (without_qualifiers(found) == without_qualifiers(wanted)) return symbol.c_str();
     mismatch = found.empty() ? tr("remove extern \"C\", which hides its parameters",
                                   "请去掉 extern \"C\"，它会隐藏参数类型")
                              : tr("yours takes {}", "你的核函数的参数是 {}", found);
@@ -96,6 +94,17 @@ const void* detail::find_kernel(const char* name, const std::type_info& signatur
   fail(teach::reason::kSignature, tr("the file must define `__global__ void {}{}`; {}",
                                      "文件必须定义 `__global__ void {}{}`；{}", name, wanted,
                                      mismatch.empty() ? describe_others() : mismatch));
+}
+
+std::string detail::ptx_of(const char* symbol) {
+  const std::string& ptx = device_code().ptx;
+  const std::size_t start = ptx.rfind(fmt::format("{}{}(", kEntry, symbol));
+  std::size_t end = ptx.find('{', start) + 1;
+  for (int depth = 1; depth > 0 && end < ptx.size(); ++end) {
+    if (ptx[end] == '{') ++depth;
+    if (ptx[end] == '}') --depth;
+  }
+  return ptx.substr(start, end - start);
 }
 
 void* detail::find_variable(const char* name, std::size_t least_bytes) {
@@ -114,7 +123,9 @@ void* detail::find_variable(const char* name, std::size_t least_bytes) {
           name, least_bytes));
 }
 
-void detail::launch(const char* name, const void* kernel, const Shape& shape, void** arguments) {
+void detail::launch(const char* symbol, const Shape& shape, void** arguments) {
+  cudaKernel_t kernel = nullptr;
+  insist(cudaLibraryGetKernel(&kernel, device_code().module, symbol));
   constexpr std::size_t kDefaultSharedBytes = std::size_t{48} << 10;
   if (shape.shared_bytes > kDefaultSharedBytes) {
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -128,8 +139,8 @@ void detail::launch(const char* name, const void* kernel, const Shape& shape, vo
     fail(teach::reason::kLaunchFailed,
          tr("kernel {} cannot be launched with blocks of {}×{}×{} threads and {} bytes of dynamic "
             "shared memory: {}",
-            "核函数 {} 无法以 {}×{}×{} 个线程的线程块和 {} 字节动态共享内存启动：{}", name,
-            shape.block.x, shape.block.y, shape.block.z, shape.shared_bytes,
+            "核函数 {} 无法以 {}×{}×{} 个线程的线程块和 {} 字节动态共享内存启动：{}",
+            readable_name(symbol), shape.block.x, shape.block.y, shape.block.z, shape.shared_bytes,
             cudaGetErrorName(status)));
   }
   insist(cudaDeviceSynchronize());
