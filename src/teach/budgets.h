@@ -13,5 +13,7 @@ Result<std::vector<Measurement>> measure(const Exercise& exercise, std::string_v
 
 // "bank conflicts: 992 (at most 0; counted)"
 std::string describe(const Measurement& measurement);
+// For one from measure() that is not met.
+Problem overrun(const Measurement& measurement);
 
 }  // namespace warplab::teach

@@ -125,23 +125,6 @@ Result<toolchain::CompilerFlags> parse_flags(const Strings& words) {
   return flags;
 }
 
-Problem problem_of(Cap cap, const Limits& limits, const std::string& activity) {
-  const auto stopped = [&](std::string_view why, const std::string& limit) {
-    return Problem{std::string(why), tr("{} was stopped at its limit of {}",
-                                        "{}被终止：已达到{}的上限", activity, limit)};
-  };
-  if (cap == Cap::Memory)
-    return stopped(reason::kMemoryLimit, tr("{} MiB of memory", " {} MiB 内存", limits.memory_mib));
-  if (cap == Cap::Output)
-    return stopped(reason::kOutputLimit, tr("{} KiB of output", " {} KiB 输出", limits.output_kib));
-  if (cap == Cap::Processes) {
-    return stopped(reason::kProcessLimit,
-                   tr("{} processes and threads", " {} 个进程和线程", limits.processes));
-  }
-  return stopped(reason::kTimeLimit,
-                 tr("time ({} s of CPU)", "运行时间（{} 秒 CPU 时间）", limits.cpu_seconds));
-}
-
 Result<Builder> Builder::create(std::span<const Exercise> exercises, Sandbox sandbox) {
   Result<toolchain::Cache> cache = toolchain::Cache::open();
   if (!cache) return std::unexpected(cache.error());
@@ -216,7 +199,7 @@ Result<Built> Builder::run_untrusted(const Exercise& exercise, const Steps& step
   const Result<Ended> ended = run_steps(sandbox_, steps, view, limits);
   if (!ended) return std::unexpected(ended.error());
   if (ended->cap != Cap::None)
-    return Built{.problem = problem_of(ended->cap, limits, tr("compiling", "编译"))};
+    return Built{.problem = stopped_at(ended->cap, limits, tr("compiling", "编译"))};
   if (ended->status == kKilledStatus || ended->errors.contains("No space left on device")) {
     return failure(tr("the machine ran out of memory or disk space while compiling",
                       "编译时机器的内存或磁盘空间不足"));

@@ -49,7 +49,4 @@ class Builder {
   std::map<Strings, toolchain::Recipe> recipes_;
 };
 
-// `activity` is "compiling" or the like, in the user's language.
-Problem problem_of(Cap cap, const Limits& limits, const std::string& activity);
-
 }  // namespace warplab::teach

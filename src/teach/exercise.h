@@ -6,6 +6,7 @@
 
 #include "support/bits.h"
 #include "support/source_line.h"
+#include "teach/limits.h"
 #include "toolchain/files.h"
 #include "toolchain/text.h"
 
@@ -35,15 +36,6 @@ struct Points {
   double efficiency = 1;
 
   double total() const { return answer + safety + efficiency; }
-};
-
-// For each run of a compiler or a harness.
-struct Limits {
-  u32 instructions = 5'000'000;
-  u32 cpu_seconds = 20;
-  u32 memory_mib = 1024;
-  u32 processes = 64;
-  u32 output_kib = 1024;
 };
 
 struct Budget {

@@ -199,9 +199,7 @@ Result<> Judge::measure_budgets(const Exercise& exercise, const Path& compiled,
     verdict.profile = trial->report;
   }
   for (const Measurement& budget : verdict.budgets) {
-    if (budget.is_met()) continue;
-    verdict.problems.push_back(
-        {std::string(reason::kOverBudget) + budget.budget, describe(budget), budget.line});
+    if (!budget.is_met()) verdict.problems.push_back(overrun(budget));
   }
   if (verdict.problems.empty()) verdict.standing = Standing::Passed;
   return {};

@@ -3,15 +3,14 @@
 #include <string>
 #include <string_view>
 
+#include "report/printable.h"
 #include "support/bits.h"
 
 namespace warplab::teach {
 
-// Any bytes as valid UTF-8 that can steer no terminal and break no XML: control characters other
-// than tab and line feed, and whatever is not a character, become U+FFFD.
-std::string printable(std::string_view bytes);
-// The same, with spaces for tabs and line feeds.
-std::string on_one_line(std::string_view bytes);
+using report::on_one_line;
+using report::printable;
+
 // The printable start of the text, and a line that says so if there was more.
 std::string abridged(std::string_view bytes, std::size_t most_lines);
 

@@ -8,8 +8,9 @@
 // Runs programs that may never end, or may take all that they can. Any thread may call these.
 namespace warplab::teach {
 
-enum class Cap : u8 { None, Time, Memory, Processes, Output };
-
+// warplab's own, after --timeout or --max-instructions, and where it could not do its job.
+inline constexpr int kStoppedStatus = 124;
+inline constexpr int kUnsupportedStatus = 125;
 // After SIGKILL. Unless a Cap explains it, that came from outside.
 inline constexpr int kKilledStatus = 137;
 

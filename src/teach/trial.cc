@@ -2,7 +2,6 @@
 
 #include "report/finding_json.h"
 #include "support/language.h"
-#include "teach/builder.h"
 #include "teach/harness_protocol.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
@@ -14,8 +13,6 @@ namespace {
 
 constexpr std::size_t kMostFindings = 5;
 constexpr std::size_t kMostPrintedLines = 30;
-constexpr int kStoppedStatus = 124;
-constexpr int kUnsupportedStatus = 125;
 
 // Without host code, the instruction limit must always come before the clock. The dearest
 // instructions take about half a microsecond under `check`.
@@ -93,7 +90,7 @@ std::optional<Problem> first_error_in(const report::Json& document, const Exerci
 std::optional<Problem> failure_of(const Ended& ended, const HarnessRecords& records,
                                   const report::Json& document, const Exercise& exercise) {
   if (ended.cap != Cap::None)
-    return problem_of(ended.cap, limits_for_running(exercise), tr("the program", "程序"));
+    return stopped_at(ended.cap, limits_for_running(exercise), tr("the program", "程序"));
   if (records.failure && records.failure->reason != reason::kCrash) return records.failure;
   std::optional<Problem> error = first_error_in(document, exercise);
   if (error && ended.status == kUnsupportedStatus) error->reason = reason::kUnsupported;

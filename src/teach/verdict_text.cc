@@ -4,6 +4,7 @@
 #include "support/language.h"
 #include "teach/budgets.h"
 #include "teach/plain_text.h"
+#include "teach/reasons.h"
 #include "teach/verdict.h"
 
 namespace warplab::teach {
@@ -18,7 +19,9 @@ class VerdictWriter {
     std::string text =
         quoted(tr("The compiler says:", "编译器的输出："), verdict_.compiler_output) +
         quoted(tr("Your code printed:", "你的代码的输出："), verdict_.program_output);
-    for (const Problem& problem : verdict_.problems) text += describe_problem(problem) + '\n';
+    for (const Problem& problem : verdict_.problems) {
+      if (!is_still_in_sight(problem)) text += describe_problem(problem) + '\n';
+    }
     text += step(Standing::Compiles, tr("compiles", "通过编译"));
     text += step(Standing::Right, tr("gives the right answers", "结果正确"));
     text += step(Standing::Safe, tr("has no bug that `check` can find", "通过 `check` 的检查"));
@@ -29,6 +32,13 @@ class VerdictWriter {
   }
 
  private:
+  // The compiler's first error is repeated only after so many lines that it may have scrolled away.
+  bool is_still_in_sight(const Problem& problem) const {
+    constexpr int kFewLines = 12;
+    return problem.reason == reason::kCompileError && problem.line != 0 &&
+           std::ranges::count(verdict_.compiler_output, '\n') <= kFewLines;
+  }
+
   std::string mark(bool achieved) const {
     return achieved ? inked("✓", Ink::Green, colour_) : inked("✗", Ink::Red, colour_);
   }

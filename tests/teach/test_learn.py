@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import termios
 
+from make_class import KINDS, kernel
 from teaching import RIGHT, SET, Teaching
 
 PROGRESS = "work/warplab-progress.json"
@@ -52,7 +53,8 @@ class Subcommands(Learning):
     def test_check_and_list(self):
         self.assertIn("c[0] was never written", self.learn("check", status=1))
         self.write("work/vector-add.cu", b"\xef\xbb\xbf" + RIGHT.encode())
-        self.learn("check", "work/vector-add.cu", "--json", "verdict.json")
+        self.assertRegex(self.learn("check", "work/vector-add.cu", "--json", "verdict.json"),
+                         r"has passed. Next: work/(few-registers|host-scale).cu")
         self.assertTrue(json.loads(self.read("verdict.json"))["passed"])
         self.assertRegex(self.learn("list"), "done +vector-add")
         self.assertIn("void add", self.learn("solution"))
@@ -66,7 +68,24 @@ class Subcommands(Learning):
         wrong = self.write("mine.cu", RIGHT.replace("int n", "long n"))
         said = self.learn("check", "vector-add", "--file", wrong, status=1)
         self.assertIn("yours takes (float const*, float const*, float*, long)", said)
+        self.assertNotIn("learn hint", said, "hints need a workspace")
         self.assertEqual(self.read(PROGRESS), before)
+
+    def test_a_compile_error_is_said_once_unless_it_has_scrolled_away(self):
+        for mistakes, times in ((1, 1), (8, 2)):
+            self.write("work/vector-add.cu", kernel("".join(f"x{n};\n" for n in range(mistakes))))
+            self.assertEqual(self.learn("check", status=1).count("identifier 'x0'"), times)
+
+    def test_a_budget_that_is_not_met_comes_with_advice(self):
+        self.write("work/vector-add.cu", KINDS["wasteful"].source)
+        self.assertRegex(self.learn("check", status=1), r"working_lanes\]\n.*\n  help: threads run")
+
+    def test_a_name_alone_opens_that_exercise(self):
+        self.write("work/host-scale.cu", "")
+        with open(self.folder / "screen", "wb") as screen:
+            self.start("learn", "host-scale.cu", *self.place, stdin=subprocess.DEVNULL,
+                       stdout=screen)
+        self.wait_until(lambda: "Edit work/host-scale.cu" in self.read("screen"))
 
     def test_a_missing_compiler_holds_nothing_up(self):
         if os.path.exists("/usr/local/cuda/bin/nvcc"):
@@ -131,6 +150,7 @@ class Subcommands(Learning):
 
     def test_mistakes(self):
         self.assertIn("Did you mean vector-add", self.learn("hint", "vectoradd", status=125))
+        self.assertIn("Did you mean vector-add", self.learn("vector_add", status=125))
         self.assertIn("Did you mean list", self.learn("lsit", status=125))
         self.assertIn("needs the exercise's name", self.learn("reset", status=125))
         self.assertIn("learn init DIR", self.warplab("learn", status=125))

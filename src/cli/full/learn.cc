@@ -75,18 +75,26 @@ Result<int> start_workbook(const std::string& folder, const LearnOptions& option
          shell_word(folder)));
 }
 
-Result<int> report_attempt(const Exercise& exercise, const Result<teach::Attempt>& attempt,
+// `outlook` says what to do next, if anything.
+Result<int> report_attempt(const teach::Attempt& attempt, const std::string& outlook,
                            const LearnOptions& options) {
-  if (!attempt) return std::unexpected(attempt.error());
-  const teach::Verdict& verdict = attempt->verdict;
+  const teach::Verdict& verdict = attempt.verdict;
   const std::string text =
-      to_text(verdict, attempt->source, standard_output_page().colour) +
+      to_text(verdict, attempt.source, standard_output_page().colour) +
       (verdict.passed()
-           ? tr("\n{} has passed.\n", "\n{} 已通过。\n", exercise.name)
-           : tr("\n{0} has not passed yet; try `warplab learn hint {0}`.\n",
-                "\n{0} 尚未通过；可以试试 `warplab learn hint {0}`。\n", exercise.name));
+           ? tr("\n{} has passed.{}\n", "\n{} 已通过。{}\n", verdict.exercise, outlook)
+           : tr("\n{} has not passed yet.{}\n", "\n{} 尚未通过。{}\n", verdict.exercise, outlook));
   const Result<int> printed = print_answer(text, options.json, to_json(verdict));
   return printed && !verdict.passed() ? kFindingsStatus : printed;
+}
+
+Result<int> check_exercise(const Tutor& tutor, const Exercise& exercise,
+                           const LearnOptions& options) {
+  const Result<teach::Attempt> attempt = tutor.check(exercise);
+  if (!attempt) return std::unexpected(attempt.error());
+  const Result<teach::Progress> progress = tutor.workbook().progress().read();
+  if (!progress) return std::unexpected(progress.error());
+  return report_attempt(*attempt, tutor.outlook(exercise, *progress), options);
 }
 
 // Needs no workspace, and stores nothing.
@@ -97,7 +105,9 @@ Result<int> check_one_file(const std::string& name, const LearnOptions& options)
       exercise_named(*catalogue, name.empty() ? options.file : name);
   if (!exercise) return std::unexpected(exercise.error());
   teach::catch_interruptions();
-  return report_attempt(**exercise, teach::attempt(**exercise, options.file), options);
+  const Result<teach::Attempt> attempt = teach::attempt(**exercise, options.file);
+  if (!attempt) return std::unexpected(attempt.error());
+  return report_attempt(*attempt, "", options);
 }
 
 Result<int> list_exercises(const Tutor& tutor, const LearnOptions& options) {
@@ -155,17 +165,28 @@ Result<int> act_in_workbook(const std::string& action, const std::string& name,
   if (action == "hint") return print_text(tutor.hint(**exercise));
   if (action == "solution") return print_text(tutor.solution(**exercise));
   if (action == "reset") return print_text(tutor.reset(**exercise));
-  return report_attempt(**exercise, tutor.check(**exercise), options);
+  return check_exercise(tutor, **exercise, options);
 }
 
-Result<> check_learn_usage(const std::string& action, const Strings& words,
-                           const LearnOptions& options) {
-  const Strings actions{"init", "watch", "check", "list", "hint", "solution", "reset"};
-  if (std::ranges::find(actions, action) == actions.end()) {
-    return failure(with_suggestion(tr("unknown action '{}'; see `warplab learn --help`",
-                                      "未知的操作“{}”；见 `warplab learn --help`", action),
-                                   action, actions));
+// Without an action, `learn` watches: where the learner left off, or the exercise that is named.
+Result<Strings> with_action_first(Strings words, const LearnOptions& options) {
+  Strings known{"init", "watch", "check", "list", "hint", "solution", "reset"};
+  if (words.empty()) return Strings{"watch"};
+  if (std::ranges::find(known, words[0]) != known.end()) return words;
+  if (const auto workbook = teach::Workbook::open(options.folder, options.set, warn_learner)) {
+    if (exercise_named(workbook->catalogue(), words[0])) {
+      words.insert(words.begin(), "watch");
+      return words;
+    }
+    toolchain::append(known, workbook->catalogue().names());
   }
+  return failure(with_suggestion(tr("unknown action '{}'; see `warplab learn --help`",
+                                    "未知的操作“{}”；见 `warplab learn --help`", words[0]),
+                                 words[0], known));
+}
+
+Result<> check_learn_usage(const Strings& words, const LearnOptions& options) {
+  const std::string& action = words[0];
   const std::size_t most = action == "list" || options.all ? 1 : 2;
   if (words.size() > most)
     return failure(tr("unexpected '{}'; see `warplab learn --help`",
@@ -184,10 +205,12 @@ Result<> check_learn_usage(const std::string& action, const Strings& words,
   return {};
 }
 
-Result<int> run_learn(const Strings& words, const LearnOptions& options) {
-  const std::string action = words.empty() ? "watch" : words[0];
-  const std::string operand = words.size() > 1 ? words[1] : "";
-  if (const Result<> sound = check_learn_usage(action, words, options); !sound)
+Result<int> run_learn(const Strings& typed, const LearnOptions& options) {
+  const Result<Strings> words = with_action_first(typed, options);
+  if (!words) return std::unexpected(words.error());
+  const std::string& action = words->front();
+  const std::string operand = words->size() > 1 ? (*words)[1] : "";
+  if (const Result<> sound = check_learn_usage(*words, options); !sound)
     return std::unexpected(sound.error());
   if (action == "init") return start_workbook(operand, options);
   const Result<int> status = options.file.empty() ? act_in_workbook(action, operand, options)

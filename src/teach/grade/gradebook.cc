@@ -1,6 +1,7 @@
 #include "teach/grade/gradebook.h"
 
 #include <algorithm>
+#include <array>
 
 #include "report/printable.h"
 #include "report/source_file.h"
@@ -16,14 +17,12 @@ using report::Json;
 
 // A spreadsheet runs a cell that starts like a formula, even in quotes or after spaces.
 std::string csv_text(const std::string& raw) {
-  std::string text = on_one_line(raw);
-  const std::string_view start =
-      std::string_view(text).substr(std::min(text.find_first_not_of(' '), text.size()));
-  for (const char* sign : {"=", "+", "-", "@", "＝", "＋", "－", "＠"}) {
-    if (start.starts_with(sign))
-      return fmt::format("\"'{}\"", toolchain::replace_all(text, "\"", "\"\""));
-  }
-  return fmt::format("\"{}\"", toolchain::replace_all(text, "\"", "\"\""));
+  constexpr std::array kFormulaSigns{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+  const std::string text = toolchain::replace_all(on_one_line(raw), "\"", "\"\"");
+  const std::string start = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+  const bool is_formula =
+      std::ranges::any_of(kFormulaSigns, [&](const char* sign) { return start.starts_with(sign); });
+  return fmt::format("\"{}{}\"", is_formula ? "'" : "", text);
 }
 
 std::string xml_text(std::string_view raw) { return report::escape_markup(printable(raw)); }

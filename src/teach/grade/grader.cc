@@ -30,6 +30,44 @@ void set_unreadable(Mark& mark, const Exercise& exercise, const std::string& tro
   mark.verdict = refusal(exercise, reason::kUnreadable, mark.doubt);
 }
 
+// By the path of the file that each waits for.
+using OpenMarks = std::map<Strings, std::pair<Mark*, const Exercise*>>;
+
+// Gives each student a mark for each exercise, which says that nothing was handed in.
+OpenMarks enrol(const Roster& roster, const std::vector<InboxItem>& items, Gradebook& book) {
+  OpenMarks open;
+  book.students.resize(roster.entries.size());
+  for (std::size_t row = 0; row < roster.entries.size(); ++row) {
+    const RosterEntry& entry = roster.entries[row];
+    book.students[row] = {entry.student, std::vector<Mark>(entry.choices.size())};
+    for (std::size_t column = 0; column < entry.choices.size(); ++column) {
+      const Exercise& exercise = book.exercises[column];
+      const Choice& choice = entry.choices[column];
+      Mark& mark = book.students[row].marks[column];
+      mark = {.verdict = refusal(exercise, reason::kMissing,
+                                 tr("{} was not handed in", "没有提交 {}", exercise.file_name())),
+              .doubt = choice.doubt};
+      if (choice.item) open[items[*choice.item].path] = {&mark, &exercise};
+    }
+  }
+  return open;
+}
+
+Result<> read_submissions(const Submissions& submissions, const OpenMarks& open) {
+  const auto take = [&](const InboxItem& item, const ReadItem& read_item) {
+    const auto found = open.find(item.path);
+    if (found == open.end() || item.kind == InboxItem::Kind::Folder) return;
+    const auto [mark, exercise] = found->second;
+    mark->file = item.shown_path();
+    Result<std::string> bytes =
+        item.kind == InboxItem::Kind::File ? read_item() : failure(item.trouble);
+    if (!bytes) return set_unreadable(*mark, *exercise, bytes.error().message);
+    mark->source = std::move(*bytes);
+    mark->verdict = {};
+  };
+  return walk_inbox(submissions.place, submissions.ignored, take);
+}
+
 bool awaits_verdict(const Mark& mark) { return mark.verdict.exercise.empty(); }
 
 // One distinct file to judge, and the marks that wait for it.
@@ -94,37 +132,8 @@ Result<Gradebook> collect(const Submissions& submissions, const Catalogue& catal
            "{} 中没有作业：每名学生应有一个目录、压缩包或 .cu 文件", submissions.place.string()));
   }
 
-  Gradebook book{.exercises = std::move(exercises),
-                 .students = std::vector<Student>(roster.entries.size()),
-                 .strays = roster.strays};
-  std::map<Strings, std::pair<Mark*, const Exercise*>> wanted;
-  for (std::size_t row = 0; row < roster.entries.size(); ++row) {
-    const RosterEntry& entry = roster.entries[row];
-    book.students[row] = {entry.student, std::vector<Mark>(entry.choices.size())};
-    for (std::size_t column = 0; column < entry.choices.size(); ++column) {
-      const Exercise& exercise = book.exercises[column];
-      const Choice& choice = entry.choices[column];
-      Mark& mark = book.students[row].marks[column];
-      mark = {.verdict = refusal(exercise, reason::kMissing,
-                                 tr("{} was not handed in", "没有提交 {}", exercise.file_name())),
-              .doubt = choice.doubt};
-      if (choice.item) wanted[items[*choice.item].path] = {&mark, &exercise};
-    }
-  }
-
-  const Result<> read =
-      walk_inbox(submissions.place, submissions.ignored,
-                 [&](const InboxItem& item, const ReadItem& read_item) {
-                   const auto found = wanted.find(item.path);
-                   if (found == wanted.end() || item.kind == InboxItem::Kind::Folder) return;
-                   const auto [mark, exercise] = found->second;
-                   mark->file = item.shown_path();
-                   Result<std::string> bytes =
-                       item.kind == InboxItem::Kind::File ? read_item() : failure(item.trouble);
-                   if (!bytes) return set_unreadable(*mark, *exercise, bytes.error().message);
-                   mark->source = std::move(*bytes);
-                   mark->verdict = {};
-                 });
+  Gradebook book{.exercises = std::move(exercises), .strays = roster.strays};
+  const Result<> read = read_submissions(submissions, enrol(roster, items, book));
   if (!read) return std::unexpected(read.error());
   return book;
 }

@@ -136,6 +136,16 @@ std::string Tutor::hints_so_far(const Exercise& exercise, const Progress& progre
   return text;
 }
 
+std::string Tutor::outlook(const Exercise& checked, const Progress& progress) const {
+  if (!progress.of(checked).passed) {
+    if (checked.hints.empty()) return {};
+    return tr(" Try `warplab learn hint {}`.", "可以试试 `warplab learn hint {}`。", checked.name);
+  }
+  const Exercise* next = next_to_do(progress, &checked);
+  if (next == nullptr) return tr(" Every exercise is done.", "全部练习都已完成！");
+  return tr(" Next: {}", "下一题：{}", typed_path(workbook_.file_of(*next)));
+}
+
 std::string Tutor::progress_bar(const Progress& progress) const {
   constexpr std::size_t kCells = 40;
   std::size_t passed = 0;

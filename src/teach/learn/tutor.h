@@ -48,6 +48,8 @@ class Tutor {
 
   std::string introduction(const Exercise& exercise) const;
   std::string hints_so_far(const Exercise& exercise, const Progress& progress) const;
+  // What to do after a check, to follow a sentence. May be empty.
+  std::string outlook(const Exercise& checked, const Progress& progress) const;
   std::string progress_bar(const Progress& progress) const;
   // If there are more than `most`, those around the current one.
   std::string listing(const Progress& progress, std::size_t most) const;

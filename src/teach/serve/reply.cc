@@ -11,7 +11,6 @@ namespace {
 
 using report::Json;
 
-constexpr int kTimedOutStatus = 124;
 // Of each end of the output.
 constexpr std::size_t kShownBytes = 32 << 10;
 constexpr std::uintmax_t kMostPictureBytes = 16 << 20;
@@ -79,7 +78,7 @@ Json limit_reached(const Ended& ended) {
     case Cap::None:
       break;
   }
-  return ended.status == kTimedOutStatus ? "time" : Json();
+  return ended.status == kStoppedStatus ? "time" : Json();
 }
 
 }  // namespace
