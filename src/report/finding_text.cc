@@ -64,8 +64,8 @@ std::string to_text(const Finding& finding, const TextStyle& style) {
   }
   text += fmt::format("  {} {}\n", painted(tr("help:", "建议:"), Paint::Green, style.colour),
                       finding.advice);
-  return text +
-         tr("  more: {} in the course\n\n", "  详见课程页面 {}\n\n", course_page_of(finding.kind));
+  return text + tr("  more: {} in the course (`warplab serve`)\n\n",
+                   "  详见课程页面 {}（`warplab serve`）\n\n", course_page_of(finding.kind));
 }
 
 std::string summary_of(std::span<const Finding> findings, u64 suppressed) {

@@ -218,7 +218,7 @@ class Page {
         fmt::format("<p><a href=\"{}\">{}</a> <span class=\"faint\">{}</span></p>\n",
                     escape_markup(std::string(course_url_) + lab_path(worst)),
                     tr("Open it in the lab", "在实验中打开"),
-                    tr("(start the course with make course)", "（先用 make course 启动课程）"));
+                    tr("(start the course with warplab serve)", "（先用 warplab serve 启动课程）"));
   }
 
   void roofline() {

@@ -269,10 +269,11 @@ std::vector<std::string> profile_notes(const ProfileView& view) {
   const ProfileSummary& summary = view.summary;
   std::vector<std::string> notes{
       tr("Counted figures follow the hardware's own rules. All times are modelled for the {}, with "
-         "cold caches and no time for the host's own work. (N×) is actual over ideal.",
+         "cold caches and no time for the host's own work. Each bar is the least time that one "
+         "resource allows. (N×) is actual over ideal.",
          "“计数”的数值遵循硬件自身的规则。所有时间都是按 {} "
          "建模的，假定缓存为空，且不计主机自身的工作。"
-         "(N×) 是实际值与理想值之比。",
+         "每根条形是某一种资源所允许的最短时间。(N×) 是实际值与理想值之比。",
          summary.gpu()),
       tr("CUDA events and clock64() read the modelled clock; host timers still measure the "
          "simulator.",

@@ -131,8 +131,11 @@ std::optional<std::string> explain_feature(std::string_view diagnostics, const S
         "用 next<<<grid, block, 0, cudaStreamTailLaunch>>>(...) 启动");
   }
   if (diagnostics.contains("undefined reference to `main'") && !sources.find("main")) {
-    return tr("there is no main() to run; name the file that has it too",
-              "没有可运行的 main()；请把包含它的文件也写在命令里");
+    return tr(
+        "there is no main() to run; name the file that has it too. For an exercise, use `warplab "
+        "learn check`",
+        "没有可运行的 main()；请把包含它的文件也写在命令里。如果这是练习，请用 `warplab learn "
+        "check`");
   }
   return std::nullopt;
 }
