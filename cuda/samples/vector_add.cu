@@ -129,8 +129,10 @@ void from_pinned(EndToEnd& p) {
 
 // A unified result is not back on the host until the host has touched each of its pages.
 void touch_pages(const volatile float* values, int n) {
-  for (int i = 0; i < n; i += 1024) [[maybe_unused]]
-    const float value = values[i];
+  constexpr int kFloatsPerPage = 1024;
+  for (int i = 0; i < n; i += kFloatsPerPage) {
+    [[maybe_unused]] const float value = values[i];
+  }
 }
 
 // #region unified
