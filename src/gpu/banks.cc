@@ -1,7 +1,6 @@
 #include "gpu/banks.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 namespace warplab::gpu {
@@ -66,10 +65,6 @@ std::optional<u32> count_ways(const WarpAccess& access, bool share_equal_words) 
   return longest;
 }
 
-SharedCost in_one_group(u32 ways) {
-  return {.wavefronts = ways, .conflicts = ways - 1, .ideal_wavefronts = 1, .ways = ways};
-}
-
 // Calls `served(lane, wavefront)` for each active lane.
 template <class Served>
 SharedCost serve(const WarpAccess& access, SharedOperation operation, Served served) {
@@ -105,17 +100,9 @@ u32 lanes_per_group(const WarpAccess& access, SharedOperation operation) {
 SharedCost shared_cost(const WarpAccess& access, SharedOperation operation) {
   if (access.bytes <= kBankBytes && access.mask != 0) {
     if (const auto ways = count_ways(access, operation != SharedOperation::Atomic))
-      return in_one_group(*ways);
+      return {.wavefronts = *ways, .conflicts = *ways - 1, .ideal_wavefronts = 1, .ways = *ways};
   }
   return serve(access, operation, [](u32, u32) {});
-}
-
-SharedCost shared_cost(u64 base, i64 stride, u32 mask, u32 bytes, SharedOperation operation) {
-  if (mask != kAllLanes || bytes != kBankBytes) {
-    return shared_cost(WarpAccess::strided(base, stride, mask, bytes), operation);
-  }
-  const bool broadcast = stride == 0 && operation != SharedOperation::Atomic;
-  return in_one_group(broadcast ? 1 : std::gcd(bank_of(static_cast<u64>(stride)), kBanks));
 }
 
 std::array<u32, kWarpSize> wavefront_of_each_lane(const WarpAccess& access,

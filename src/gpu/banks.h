@@ -28,8 +28,6 @@ struct SharedCost {
 
 // For accesses of up to 16 bytes a lane.
 SharedCost shared_cost(const WarpAccess& access, SharedOperation operation);
-// The same for lanes at `base + stride * lane`, in constant time for a whole warp of words.
-SharedCost shared_cost(u64 base, i64 stride, u32 mask, u32 bytes, SharedOperation operation);
 
 // How many consecutive lanes are served together: 32, 16 or 8. Only those can conflict.
 u32 lanes_per_group(const WarpAccess& access, SharedOperation operation);

@@ -45,17 +45,6 @@ u32 SectorList::lines() const {
 u32 count_sectors(const WarpAccess& access) { return count_units(access, kSectorBytes); }
 u32 count_lines(const WarpAccess& access) { return count_units(access, kLineBytes); }
 
-u32 count_sectors(u64 base, i64 stride, u32 mask, u32 bytes) {
-  if (stride >= i64{kSectorBytes} || stride <= -i64{kSectorBytes}) {
-    return static_cast<u32>(std::popcount(mask));
-  }
-  if (mask != kAllLanes) return count_sectors(WarpAccess::strided(base, stride, mask, bytes));
-  // Steps shorter than a sector skip none between the first lane's and the last lane's.
-  const u64 first = base / kSectorBytes;
-  const u64 last = (base + static_cast<u64>(stride) * (kWarpSize - 1)) / kSectorBytes;
-  return static_cast<u32>(std::max(first, last) - std::min(first, last)) + 1;
-}
-
 u32 count_atomic_sectors(const WarpAccess& access) {
   LaneValues sorted;
   u32 lanes = 0;

@@ -27,8 +27,6 @@ class SectorList {
 
 // Sectors moved by a load or a store.
 u32 count_sectors(const WarpAccess& access);
-// The same for lanes at `base + stride * lane`, in constant time for a whole warp.
-u32 count_sectors(u64 base, i64 stride, u32 mask, u32 bytes);
 u32 count_lines(const WarpAccess& access);
 
 // Sectors for an atomic: each counts as often as its most contended address is hit.

@@ -39,7 +39,7 @@ KernelInfo describe(const SymbolTable& symbols, u32 function) {
       .required_threads = extent_directive(kernel, "reqntid"),
       .required_cluster = extent_directive(kernel, "reqnctapercluster"),
       .max_cluster_blocks = number_directive(kernel, "maxclusterrank"),
-      .min_blocks_per_sm = number_directive(kernel, "minnctapersm"),
+
       .max_registers = number_directive(kernel, "maxnreg"),
   };
   if (!info.parameters.empty()) {

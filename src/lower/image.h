@@ -47,7 +47,7 @@ struct KernelInfo {
   std::optional<Dim3> required_threads;
   std::optional<Dim3> required_cluster;
   std::optional<u32> max_cluster_blocks;
-  std::optional<u32> min_blocks_per_sm;
+
   std::optional<u32> max_registers;
 };
 

@@ -57,23 +57,5 @@ TEST(Banks, RandomWordsCostWhatServingEachLaneTakes) {
   }
 }
 
-TEST(StridedShortcuts, AgreeWithTheGeneralRule) {
-  for (const u32 bytes : {1, 2, 4, 8, 16}) {
-    for (const u32 mask : {kAllLanes, 0U, 0xffffU, 0x8421'1248U}) {
-      for (i64 step = -70; step <= 70; ++step) {
-        const u64 base = (u64{1} << 20) + u64{3} * bytes;
-        const i64 stride = step * bytes;
-        const WarpAccess access = WarpAccess::strided(base, stride, mask, bytes);
-        ASSERT_EQ(count_sectors(base, stride, mask, bytes), count_sectors(access));
-        for (const auto operation :
-             {SharedOperation::Load, SharedOperation::Store, SharedOperation::Atomic}) {
-          ASSERT_EQ(shared_cost(base, stride, mask, bytes, operation),
-                    shared_cost(access, operation));
-        }
-      }
-    }
-  }
-}
-
 }  // namespace
 }  // namespace warplab::gpu

@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "exec/numeric/floats.h"
-#include "exec/numeric/format.h"
 
 // The two 16-bit formats to and from float, rounding to nearest, without branches. The bits lie in
 // the low half of a word, whose high half is ignored.
 namespace warplab::exec::numeric {
 
 struct Half {
-  static constexpr Format kFormat = kHalf;
-
   WARPLAB_INLINE static float widen(u32 bits) {
     const u32 magnitude = bits & 0x7fff;
     const u32 normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 * kRebias : kRebias);
@@ -40,8 +37,6 @@ struct Half {
 };
 
 struct Bfloat {
-  static constexpr Format kFormat = kBfloat;
-
   WARPLAB_INLINE static float widen(u32 bits) { return std::bit_cast<float>(bits << 16); }
 
   WARPLAB_INLINE static u32 narrow(float value) {
