@@ -39,11 +39,12 @@ struct Addresses {
 
   // From an operand in square brackets whose register is uniform or affine.
   WARPLAB_INLINE static Addresses of(const Operand& source, Value held) {
+    return {base_of(source, held), held.is_uniform() ? nullptr : offsets_of<u64>(*held.pattern),
+            held.pattern, source.width == Width::Narrow ? low_bits(32) : ~u64{0}};
+  }
+  WARPLAB_INLINE static u64 base_of(const Operand& source, Value held) {
     const u64 sum = held.base + source.displacement();
-    const bool narrow = source.width == Width::Narrow;
-    return {narrow ? sign_extend(sum, 32) : sum,
-            held.is_uniform() ? nullptr : offsets_of<u64>(*held.pattern), held.pattern,
-            narrow ? low_bits(32) : ~u64{0}};
+    return source.width == Width::Narrow ? sign_extend(sum, 32) : sum;
   }
 
   bool is_uniform() const { return offsets == nullptr; }

@@ -25,7 +25,7 @@ template <class Lane>
 void copy_lanes(Lane* to, const Lane* from, const ThreadSet& threads) {
   for (const unsigned warp : threads.warps()) {
     const std::size_t first = std::size_t{warp} * kWarpSize;
-    write_row(to + first, threads.lanes(warp), [=](unsigned lane) { return from[first + lane]; });
+    copy_row(to + first, threads.lanes(warp), from + first);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "exec/pattern.h"
 #include "exec/simd.h"
 
@@ -22,6 +24,14 @@ WARPLAB_INLINE void spell_out_row(Lane* row, LaneMask mask, Value value, unsigne
   if (value.is_uniform()) return write_row(row, mask, [=](unsigned) { return base; });
   const Lane* offsets = offsets_of<Lane>(*value.pattern) + std::size_t{warp} * kWarpSize;
   write_row(row, mask, [=](unsigned lane) { return base + offsets[lane]; });
+}
+
+// The rows may be the same. Going by way of a copy shows the compiler that it can use vectors.
+template <class Lane>
+WARPLAB_INLINE void copy_row(Lane* to, LaneMask mask, const Lane* from) {
+  std::array<Lane, kWarpSize> lanes;
+  std::memcpy(lanes.data(), from, sizeof lanes);
+  write_row(to, mask, [&](unsigned lane) { return lanes[lane]; });
 }
 
 // A source operand as 32 lanes for each warp. A uniform one has a single row that all warps share.

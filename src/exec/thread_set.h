@@ -29,10 +29,15 @@ class ThreadSet {
 
   const LaneMask* lanes_by_warp() const { return lanes_.data(); }
 
-  // The set must not be empty.
+  // For these two, the set must not be empty.
   unsigned first() const {
     const unsigned warp = *warps();
     return warp * kWarpSize + *SetBits(lanes_[warp]);
+  }
+
+  unsigned last() const {
+    const unsigned warp = std::bit_width(warps_) - 1;
+    return warp * kWarpSize + std::bit_width(lanes_[warp]) - 1;
   }
 
   WARPLAB_INLINE unsigned count() const {

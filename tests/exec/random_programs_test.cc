@@ -245,7 +245,10 @@ class ProgramWriter {
   }
 
   void collective() {
-    switch (below(5)) {
+    switch (below(6)) {
+      case 3:
+        return emit("redux.sync.{} {}, {}, -1;",
+                    one_of({"add.u32", "min.s32", "max.u32", "xor.b32"}), reg(32), reg(32));
       case 0:
         return emit("vote.sync.ballot.b32 {}, {}, -1;", reg(32), reg(1));
       case 1:

@@ -184,7 +184,7 @@ struct Load : LaneTransfer<T, N> {
 
   WARPLAB_INLINE static const Op* run_common(const Op* op, Context& context) {
     const Value held = context.value(op->sources[0]);
-    const u64 base = Addresses::of(op->sources[0], held).base;
+    const u64 base = Addresses::base_of(op->sources[0], held);
     if (held.is_uniform()) {
       const Window& window = context.likely_window(op, op->space);
       if (base % kSize != 0 || !window.holds(base, kSize)) return op->fallback(op, context);

@@ -14,9 +14,25 @@ T select(T if_true, T if_false, bool condition) {
   return condition ? if_true : if_false;
 }
 
-WARPLAB_INLINE Value copy_rule(const Op* /*op*/, Context& /*context*/, const Value* in) {
-  return in[0];
+template <class Lane>
+WARPLAB_INLINE const Op* run_move(const Op* op, Context& context) {
+  const Value held = context.value(op->sources[0]);
+  const Operand& result = op->results[0];
+  for (const unsigned warp : SetBits(held.is_varying() ? context.threads().warp_mask() : 0)) {
+    const std::size_t first = std::size_t{warp} * kWarpSize;
+    copy_row(context.lanes<Lane>(result) + first,
+             result.owns_all_lanes ? kAllLanes : context.threads().lanes(warp),
+             context.lanes<Lane>(op->sources[0]) + first);
+  }
+  context.set(result, held);
+  return op + 1;
 }
+
+template <class Lane>
+bool bind_copy_of(Binder& binder) {
+  return detail::DefinitionOf<copy<Lane>>::bind(binder, for_this_cpu<run_move<Lane>>());
+}
+
 WARPLAB_INLINE Value select_rule(const Op* op, Context& context, const Value* in) {
   if (!in[2].is_uniform()) return derive_pattern(op, context, in);
   return in[(in[2].base & 1) != 0 ? 0 : 1];
@@ -76,8 +92,7 @@ bool bind_move(Binder& binder) {
   const unsigned bits = ptx::bit_width(*type);
   if (binder.sources().size() > 1) return bind_pack(binder, bits);
   if (binder.results().size() > 1) return bind_unpack(binder, bits);
-  return bits <= 32 ? bind_fast<copy<u32>, copy_rule>(binder)
-                    : bind_fast<copy<u64>, copy_rule>(binder);
+  return bits <= 32 ? bind_copy_of<u32>(binder) : bind_copy_of<u64>(binder);
 }
 
 bool bind_select(Binder& binder) {
@@ -118,7 +133,7 @@ bool bind_integer_conversion(Binder& binder) {
   } else if constexpr (sizeof(To) == 4 && sizeof(From) == 8) {
     return bind_fast<convert<u32, u64>, truncate_rule>(binder);
   } else if constexpr (sizeof(To) == sizeof(From) && sizeof(To) >= 4) {
-    return bind_fast<copy<Result>, copy_rule>(binder);
+    return bind_copy_of<Result>(binder);
   } else if constexpr (sizeof(To) <= sizeof(From)) {
     return bind_fast<convert<To, Source>>(binder);
   } else if constexpr (sizeof(To) >= 4) {
@@ -161,7 +176,7 @@ bool bind_convert_address(Binder& binder) {
   if (!binder.take("u64")) return false;
   if (space == Space::Shared) return bind_window<kSharedWindow>(binder, from_generic);
   if (space == Space::Local) return bind_window<kLocalWindow>(binder, from_generic);
-  return bind_fast<copy<u64>, copy_rule>(binder);
+  return bind_copy_of<u64>(binder);
 }
 
 const Op* run_is_in_space(const Op* op, Context& context) {

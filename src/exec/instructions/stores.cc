@@ -124,11 +124,25 @@ struct Store : LaneTransfer<T, N> {
     return op + 1;
   }
 
+  // When all threads write one address, the last one's value stays.
+  WARPLAB_INLINE static const Op* all_to_one(const Op* op, Context& context, u64 address) {
+    const Window& window = context.likely_window(op, op->space);
+    if (address % kSize != 0 || !window.holds(address, kSize)) return op->fallback(op, context);
+    if (op->space != Space::Shared) context.note_progress();
+    Elements elements;
+    for (unsigned part = 0; part < N; ++part) {
+      elements[part] =
+          static_cast<T>(context.read(op->sources[1 + part], context.threads().last()));
+    }
+    copy_whole<kSize>(window.at(address), &elements);
+    return op + 1;
+  }
+
   WARPLAB_INLINE static const Op* run_common(const Op* op, Context& context) {
     const Value held = context.value(op->sources[0]);
-    if (held.is_uniform()) return op->fallback(op, context);
-    const auto found =
-        Base::find_runs(op, context, Addresses::of(op->sources[0], held).base, *held.pattern);
+    const u64 base = Addresses::base_of(op->sources[0], held);
+    if (held.is_uniform()) return all_to_one(op, context, base);
+    const auto found = Base::find_runs(op, context, base, *held.pattern);
     if (!found || found->stride != kSize) return op->fallback(op, context);
     if (op->space != Space::Shared) context.note_progress();
     const auto runs = *found;

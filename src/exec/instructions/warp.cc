@@ -21,11 +21,12 @@ WARPLAB_INLINE i32 shuffle_source(Shuffle kind, unsigned lane, u32 operand, u32 
   const auto distance = static_cast<i32>(operand & 31);
   const auto segment = static_cast<i32>(control >> 8 & 31);
   const i32 bound = (self & segment) | (static_cast<i32>(control & 31) & ~segment);
-  if (kind == Shuffle::Up) return self - distance >= bound ? self - distance : -1;
-  const i32 source = kind == Shuffle::Down        ? self + distance
+  const i32 source = kind == Shuffle::Up          ? self - distance
+                     : kind == Shuffle::Down      ? self + distance
                      : kind == Shuffle::Butterfly ? self ^ distance
                                                   : (self & segment) | (distance & ~segment);
-  return source <= bound ? source : -1;
+  const i32 overshoot = kind == Shuffle::Up ? bound - source : source - bound;
+  return overshoot <= 0 ? source : -1;
 }
 
 // What a lane that takes no part holds is undefined; here it is 0.
@@ -70,7 +71,7 @@ LaneResults match_all(Mode mode, const WarpInputs& inputs, unsigned lane, LaneMa
                                                               : LaneResults{};
 }
 
-u32 combine(Mode mode, u32 a, u32 b) {
+WARPLAB_INLINE u32 combine(Mode mode, u32 a, u32 b) {
   const bool a_is_less = mode.flags == kSigned ? static_cast<i32>(a) < static_cast<i32>(b) : a < b;
   switch (static_cast<Reduction>(mode.variant)) {
     case Reduction::Add:
@@ -183,6 +184,7 @@ WARPLAB_INLINE const Op* exchange_shuffle(const Op* op, Context& context) {
   for (const unsigned warp : context.threads().warps()) {
     if (std::exchange(first_warp, false) || !same_in_all_warps) {
       in_range = 0;
+      WARPLAB_VECTORIZE
       for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         const i32 source = shuffle_source(kind, lane, operands[warp][lane], controls[warp][lane]);
         sources[lane] = source < 0 ? lane : source;
@@ -190,8 +192,10 @@ WARPLAB_INLINE const Op* exchange_shuffle(const Op* op, Context& context) {
       }
     }
     const LaneMask present = context.threads().lanes(warp);
-    std::array<u32, kWarpSize> offered{};
-    write_row(offered.data(), present, [row = values[warp]](unsigned lane) { return row[lane]; });
+    std::array<u32, kWarpSize> offered;
+    write_row(offered.data(), kAllLanes, [=, row = values[warp]](unsigned lane) {
+      return row[lane] & ((present & kLaneBit[lane]) != 0 ? ~0U : 0);
+    });
     write_row(context.lanes<u32>(op->results[0]) + std::size_t{warp} * kWarpSize, present,
               [&](unsigned lane) { return offered[sources[lane]]; });
     if (op->results.size() == 2) {
@@ -221,6 +225,26 @@ WARPLAB_INLINE const Op* exchange_vote(const Op* op, Context& context) {
       spell_out_row(context.lanes<u32>(result) + std::size_t{warp} * kWarpSize, threads.lanes(warp),
                     outcome, warp);
     }
+  }
+  return context.finish(op);
+}
+
+// Lanes that all name the same members get the same total.
+WARPLAB_INLINE const Op* exchange_reduction(const Op* op, Context& context) {
+  const Value mask = context.value(op->sources[1]);
+  const ThreadSet& threads = context.threads();
+  LaneMask running = 0;
+  for (const unsigned warp : threads.warps()) running |= threads.lanes(warp);
+  if (!mask.is_uniform() || (running & ~mask.base) != 0) return exchange_by_definition(op, context);
+  const Rows<u32> values = context.rows<u32>(op->sources[0], 0);
+  for (const unsigned warp : threads.warps()) {
+    const LaneMask present = threads.lanes(warp);
+    u32 total = values[warp][*SetBits(present)];
+    for (const unsigned lane : SetBits(present & (present - 1))) {
+      total = combine(op->mode, total, values[warp][lane]);
+    }
+    spell_out_row(context.lanes<u32>(op->results[0]) + std::size_t{warp} * kWarpSize, present,
+                  {total}, warp);
   }
   return context.finish(op);
 }
@@ -276,8 +300,8 @@ bool bind_reduce(Binder& binder) {
   const auto type = binder.take_one_of({"s32", "u32", "b32"});
   binder.op.mode.flags = type == 0U ? kSigned : 0;
   return type && binder.expect({kNarrow}, {kNarrow, kNarrow}) &&
-         bind_collective(binder, reduce,
-                         binder.take_one_of({"add", "min", "max", "and", "or", "xor"}));
+         bind_collective<exchange_reduction>(
+             binder, reduce, binder.take_one_of({"add", "min", "max", "and", "or", "xor"}));
 }
 
 bool bind_reduce_floats(Binder& binder) {
