@@ -43,10 +43,4 @@ struct Cluster {
   std::vector<u64> recent_states;
 };
 
-// Makes the released threads runnable and hands them their results.
-void wake_released(Block& block);
-
-// A hash of everything that decides what a cluster of stopped blocks does next, but global memory.
-u64 fingerprint(const Cluster& cluster, const lower::SharedLayout& shared, u32 dynamic_bytes);
-
 }  // namespace warplab::exec

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "exec/synchronize.h"
+
 namespace warplab::exec {
 namespace {
 

@@ -33,14 +33,6 @@ Operand bind_operand(const lower::Operand& operand) {
           .is_constant = operand.kind == lower::Operand::Kind::Immediate};
 }
 
-std::vector<u32> count_predecessors(const lower::Function& function) {
-  std::vector<u32> counts(function.blocks.size());
-  for (const lower::BasicBlock& block : function.blocks) {
-    for (const u32 target : block.terminator().targets) ++counts[target];
-  }
-  return counts;
-}
-
 }  // namespace
 
 Kernel::Kernel(std::shared_ptr<const lower::Image> image, lower::KernelInfo info,
@@ -68,7 +60,7 @@ Kernel::~Kernel() = default;
 void Kernel::bind_function(const lower::Function& function) {
   const std::size_t first_op = ops_.size();
   const std::size_t first_operand = operands_.size();
-  const std::vector<u32> predecessors = count_predecessors(function);
+  const std::vector<u32> predecessors = function.count_predecessors();
   for (u32 index = 0; index < function.blocks.size(); ++index) {
     const lower::BasicBlock& block = function.blocks[index];
     block_starts_.push_back(ops_.size());

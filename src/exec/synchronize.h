@@ -6,6 +6,9 @@
 // a handler then calls Context::wait_at, and its threads go on when they are among the released.
 namespace warplab::exec {
 
+// Makes the released threads runnable and hands them their results.
+void wake_released(Block& block);
+
 struct BarrierArrival {
   unsigned id = 0;
   // 0 for the whole block.

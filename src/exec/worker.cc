@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "exec/context.h"
+#include "exec/fingerprint.h"
 #include "exec/launch_state.h"
 #include "exec/synchronize.h"
 #include "support/language.h"

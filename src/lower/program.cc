@@ -46,4 +46,12 @@ bool Instruction::may_suspend() const {
   return is_one_of(opcode(), {"bar", "barrier", "call", "elect", "match", "redux", "shfl", "vote"});
 }
 
+std::vector<u32> Function::count_predecessors() const {
+  std::vector<u32> counts(blocks.size());
+  for (const BasicBlock& block : blocks) {
+    for (const u32 target : block.terminator().targets) ++counts[target];
+  }
+  return counts;
+}
+
 }  // namespace warplab::lower

@@ -114,6 +114,8 @@ struct Function {
   std::vector<LocalVariable> locals;
   u32 frame_bytes = 0;
 
+  // By index into `blocks`.
+  std::vector<u32> count_predecessors() const;
   Operand new_register(Width width) {
     return {.kind = Operand::Kind::Register, .width = width, .reg = register_count++};
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "gpu/banks.h"
-
 namespace warplab::profile {
 namespace {
 
@@ -11,21 +9,10 @@ using exec::AccessKind;
 using gpu::SharedOperation;
 using ptx::Space;
 
-constexpr unsigned kMostProbes = 6;
 // Keeps the warps' local memory apart, and off each other's cache sets.
 constexpr u64 kLocalLinesPerWarp = gpu::kMaxLocalBytesPerThread / 4 + 67;
 // A compare-and-swap passes through the banks twice.
 constexpr u32 kSwapWavefronts = 2;
-
-SharedOperation shared_operation(const MachineAccess& made) {
-  if (made.access.kind == AccessKind::Atomic) {
-    return made.machine.atomic_form == AtomicForm::Counting ? SharedOperation::Load
-                                                            : SharedOperation::Atomic;
-  }
-  // Like a store's lanes, the rows of ldmatrix never pair up.
-  const bool pairs = made.access.kind == AccessKind::Read && !made.machine.moves_matrix_rows;
-  return pairs ? SharedOperation::Load : SharedOperation::Store;
-}
 
 // The address of every thread in a compare-and-swap loop, sorted.
 using Contenders = std::vector<u64>;
@@ -76,7 +63,7 @@ AccessCounts count_swap_loop(gpu::WarpAccess warp, u32 lost_rounds) {
 AccessCounts count_shared(const MachineAccess& made, const gpu::WarpAccess& warp,
                           const Contenders& contenders) {
   if (!contenders.empty()) return count_swap_loop(warp, rounds_lost(warp, contenders));
-  const gpu::SharedCost cost = gpu::shared_cost(warp, shared_operation(made));
+  const gpu::SharedCost cost = gpu::shared_cost(warp, made.shared_operation());
   return {.requests = 1,
           .cost = cost.wavefronts,
           .ideal = cost.ideal_wavefronts,
@@ -138,6 +125,19 @@ AccessCounts count_constant(const gpu::WarpAccess& warp) {
   return {.requests = 1, .l1_cycles = u64{addresses - 1} * gpu::kWavefrontCycles};
 }
 
+}  // namespace
+
+void AccessCounts::add(const AccessCounts& other) {
+  requests += other.requests;
+  cost += other.cost;
+  ideal += other.ideal;
+  queued_cost += other.queued_cost;
+  conflicts += other.conflicts;
+  retry_wavefronts += other.retry_wavefronts;
+  lines += other.lines;
+  l1_cycles += other.l1_cycles;
+}
+
 void measure(const MachineAccess& made, Footprint& footprint) {
   footprint.counts = {};
   footprint.lines.clear();
@@ -163,17 +163,14 @@ void measure(const MachineAccess& made, Footprint& footprint) {
   }
 }
 
-}  // namespace
-
-void AccessCounts::add(const AccessCounts& other) {
-  requests += other.requests;
-  cost += other.cost;
-  ideal += other.ideal;
-  queued_cost += other.queued_cost;
-  conflicts += other.conflicts;
-  retry_wavefronts += other.retry_wavefronts;
-  lines += other.lines;
-  l1_cycles += other.l1_cycles;
+SharedOperation MachineAccess::shared_operation() const {
+  if (access.kind == AccessKind::Atomic) {
+    return machine.atomic_form == AtomicForm::Counting ? SharedOperation::Load
+                                                       : SharedOperation::Atomic;
+  }
+  // Like a store's lanes, the rows of ldmatrix never pair up.
+  const bool pairs = access.kind == AccessKind::Read && !machine.moves_matrix_rows;
+  return pairs ? SharedOperation::Load : SharedOperation::Store;
 }
 
 gpu::WarpAccess MachineAccess::of_warp(unsigned warp) const {
@@ -213,60 +210,15 @@ report::AccessSample MachineAccess::sample(unsigned warp) const {
     found.addresses[lane] = lanes.addresses[lane] - lowest / gpu::kLineBytes * gpu::kLineBytes;
   }
   if (found.shared) {
-    const gpu::SharedCost cost = gpu::shared_cost(lanes, shared_operation(*this));
+    const gpu::SharedCost cost = gpu::shared_cost(lanes, shared_operation());
     found.cost = cost.wavefronts;
     found.ideal = cost.wavefronts - cost.conflicts;
-    found.wavefronts = gpu::wavefront_of_each_lane(lanes, shared_operation(*this));
+    found.wavefronts = gpu::wavefront_of_each_lane(lanes, shared_operation());
   } else {
     found.cost = gpu::count_sectors(lanes);
     found.ideal = gpu::ideal_sectors(lanes.mask, lanes.bytes, found.cost);
   }
   return found;
-}
-
-void Footprints::forget() {
-  used_ = 0;
-  buckets_.fill(0);
-}
-
-const Footprint& Footprints::of(const MachineAccess& made) {
-  const exec::Access& access = made.access;
-  if (access.addresses.pattern == nullptr && !access.addresses.is_uniform()) {
-    measure(made, irregular_);
-    return irregular_;
-  }
-  // Moving every lane by a word only renames the banks.
-  const u64 period = access.space == Space::Global ? gpu::kLineBytes : gpu::kBankBytes;
-  const u64 form = (access.addresses.base & (period - 1)) | u64{made.bytes()} << 8 |
-                   u64{static_cast<u8>(access.space)} << 40 |
-                   u64{static_cast<u8>(shared_operation(made))} << 48 |
-                   u64{static_cast<u8>(made.machine.atomic_form)} << 56;
-  const Key key{access.addresses.pattern, form};
-
-  constexpr u64 kMixer = 0x9e37'79b9'7f4a'7c15;
-  const u64 threads =
-      u64{access.threads.warp_mask()} << 32 | access.threads.lanes(*access.threads.warps());
-  const u64 hash = reinterpret_cast<std::uintptr_t>(key.pattern) * kMixer +
-                   (form ^ form >> 35) * (kMixer * kMixer) +
-                   (threads ^ threads >> 29) * (kMixer * kMixer * kMixer);
-  if (used_ == buckets_.size() / 2) forget();
-  u64 bucket = hash >> (64 - kBucketBits);
-  for (unsigned probes = 0; buckets_[bucket] != 0; bucket = (bucket + 1) % buckets_.size()) {
-    const Entry& entry = entries_[buckets_[bucket] - 1];
-    if (entry.key == key && entry.threads == access.threads) return entry.footprint;
-    // Sets that depend on the data can be many, and all have one hash.
-    if (++probes == kMostProbes) break;
-  }
-  if (buckets_[bucket] == 0) {
-    if (used_ == entries_.size()) entries_.emplace_back();
-    buckets_[bucket] = ++used_;
-  }
-  Entry& entry = entries_[buckets_[bucket] - 1];
-  entry.key = key;
-  entry.threads = access.threads;
-  measure(made, entry.footprint);
-  entry.footprint.lines.resize(gpu::join_lines(entry.footprint.lines));
-  return entry.footprint;
 }
 
 }  // namespace warplab::profile

@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "exec/observer.h"
+#include "gpu/banks.h"
 #include "gpu/lines.h"
-#include "profile/machine_code.h"
+#include "profile/ptxas/machine_code.h"
 #include "report/profile.h"
 
 namespace warplab::profile {
@@ -44,44 +45,14 @@ struct MachineAccess {
   const MachineInstruction& machine;
 
   u32 bytes() const { return machine.merged_bytes != 0 ? machine.merged_bytes : access.size; }
+  gpu::SharedOperation shared_operation() const;
   gpu::WarpAccess of_warp(unsigned warp) const;
   // Local memory has a region of its own for each block, and this is within that.
   u64 origin_line() const;
   report::AccessSample sample(unsigned warp) const;
 };
 
-// Index arithmetic gives the same few patterns in every block, so each is costed once.
-class Footprints {
- public:
-  // Patterns last only as long as a launch.
-  void start_launch() { forget(); }
-  // Valid until the next call.
-  const Footprint& of(const MachineAccess& made);
-
- private:
-  struct Key {
-    const exec::Pattern* pattern = nullptr;
-    // The width, the kind, and the bits of the base that matter.
-    u64 form = 0;
-
-    bool operator==(const Key&) const = default;
-  };
-  struct Entry {
-    Key key;
-    exec::ThreadSet threads;
-    Footprint footprint;
-  };
-
-  static constexpr unsigned kBucketBits = 13;
-
-  void forget();
-
-  // Only the first `used_` count. The others are kept for their memory.
-  std::vector<Entry> entries_;
-  u16 used_ = 0;
-  // An open-addressed table of indices into `entries_`, plus 1. At most half is ever in use.
-  std::array<u16, 1 << kBucketBits> buckets_{};
-  Footprint irregular_;
-};
+// It reuses the memory of `footprint`.
+void measure(const MachineAccess& made, Footprint& footprint);
 
 }  // namespace warplab::profile

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "exec/block.h"
+#include "profile/known_footprints.h"
 #include "profile/memory_system.h"
 #include "profile/sampling.h"
 #include "profile/trail.h"
@@ -55,7 +56,7 @@ struct Recording {
 struct Instruments {
   explicit Instruments(const gpu::Gpu& card) : memory(card) {}
 
-  Footprints footprints;
+  KnownFootprints footprints;
   MemorySystem memory;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "profile/instruction_cost.h"
+#include "profile/ptxas/instruction_kinds.h"
 
 namespace warplab::profile {
 namespace {

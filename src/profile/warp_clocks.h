@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "profile/machine_code.h"
+#include "profile/ptxas/machine_code.h"
 
 namespace warplab::profile {
 

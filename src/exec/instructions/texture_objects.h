@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "exec/context.h"
-#include "exec/texture.h"
+#include "exec/texture/texture.h"
 #include "support/language.h"
 
 namespace warplab::exec {

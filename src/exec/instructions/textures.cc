@@ -6,7 +6,7 @@
 #include "exec/instructions/table.h"
 #include "exec/instructions/texture_objects.h"
 #include "exec/numeric/half.h"
-#include "exec/sampling.h"
+#include "exec/texture/sampling.h"
 
 namespace warplab::exec {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "exec/texture.h"
+#include "exec/texture/texture.h"
 #include "runtime/handle.h"
 #include "runtime/memory/device_memory.h"
 

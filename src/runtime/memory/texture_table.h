@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "exec/texture.h"
+#include "exec/texture/texture.h"
 
 namespace warplab::runtime {
 

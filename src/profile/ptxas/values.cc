@@ -1,9 +1,9 @@
-#include "profile/values.h"
+#include "profile/ptxas/values.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "profile/instruction_cost.h"
+#include "profile/ptxas/instruction_kinds.h"
 
 namespace warplab::profile {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "profile/machine_code.h"
+#include "profile/ptxas/machine_code.h"
 
 namespace warplab::profile {
 namespace {

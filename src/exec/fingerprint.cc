@@ -1,21 +1,9 @@
-#include "exec/block.h"
+#include "exec/fingerprint.h"
 
 #include <string_view>
 
 namespace warplab::exec {
 namespace {
-
-void deliver_results(Block& block, Group& group) {
-  for (std::size_t index = 0; index < group.pc->results.size(); ++index) {
-    const Operand& result = group.pc->results[index];
-    const u32 slot = group.frame.first_slot + result.slot;
-    const auto& results = block.rendezvous.mailboxes().results;
-    group.threads.for_each([&](unsigned thread) {
-      block.registers.write(slot, result.width, thread, results[thread][index]);
-    });
-    group.values[slot] = Value::varying();
-  }
-}
 
 class Hash {
  public:
@@ -47,22 +35,6 @@ void add_group(Hash& hash, const Block& block, const Group& group) {
 }
 
 }  // namespace
-
-void wake_released(Block& block) {
-  ThreadSet& released = block.rendezvous.released;
-  if (released.empty()) return;
-  std::erase_if(block.groups.waiting(), [&](Group* group) {
-    const ThreadSet woken = group->threads & released;
-    if (woken.empty()) return false;
-    const bool whole = woken == group->threads;
-    Group& awake = whole ? *group : block.groups.split(*group, woken);
-    deliver_results(block, awake);
-    ++awake.pc;
-    block.groups.make_runnable(awake);
-    return whole;
-  });
-  released = {};
-}
 
 u64 fingerprint(const Cluster& cluster, const lower::SharedLayout& shared, u32 dynamic_bytes) {
   Hash hash;

@@ -1,36 +1,22 @@
-#include "exec/sampling.h"
+#include "exec/texture/sampling.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
-#include "exec/numeric/half.h"
+#include "exec/texture/cube_map.h"
 
 namespace warplab::exec {
 namespace {
 
-using Kind = TexelFormat::Kind;
 using AddressMode = Texture::AddressMode;
-using Position = std::array<i64, 3>;
+
 // Channels before conversion: an integer's own value, or a float's.
 using Values = std::array<double, 4>;
 
 // Weights are fixed-point numbers with this for 1.
 constexpr i32 kOne = 256;
-constexpr u32 kCubeFaces = 6;
 
-// Texels.
-
-i64 floor_of(double value) {
-  constexpr double kFar = 0x1p40;
-  return std::isnan(value) ? 0 : static_cast<i64>(std::floor(std::clamp(value, -kFar, kFar)));
-}
-
-double largest_integer(const TexelFormat& format, unsigned bytes) {
-  return static_cast<double>(low_bits(8 * bytes - (format.kind == Kind::Signed ? 1 : 0)));
-}
-
-u64 offset_of(const Texture& texture, const Texture::Level& level, Position at, u64 slice) {
+u64 offset_of(const Texture& texture, const Texture::Level& level, TexelPosition at, u64 slice) {
   return (slice + at[2]) * level.slice_pitch + at[1] * level.row_pitch +
          at[0] * texture.format.bytes();
 }
@@ -46,131 +32,6 @@ std::optional<u64> offset_of(const Texture& texture, const TexelPlace& place) {
   }
   return offset_of(texture, level, {at[0], at[1], at[2]}, place.layer);
 }
-
-Texel stored_bits(const TexelFormat& format, const std::byte* bytes) {
-  Texel bits{};
-  for (unsigned channel = 0; channel < format.channels; ++channel, bytes += format.channel_bytes) {
-    if (format.channel_bytes == 4) std::memcpy(&bits[channel], bytes, 4);
-    if (format.channel_bytes == 2) std::memcpy(&bits[channel], bytes, 2);
-    if (format.channel_bytes == 1) std::memcpy(&bits[channel], bytes, 1);
-  }
-  return bits;
-}
-
-// The border colour is stored in the texture's format, like any texel.
-Texel border_bits(const Texture& texture) {
-  const TexelFormat& format = texture.format;
-  Texel bits{};
-  for (unsigned channel = 0; channel < format.channels; ++channel) {
-    const float colour = texture.border[channel];
-    bits[channel] = std::bit_cast<u32>(colour);
-    if (format.kind == Kind::Float && format.channel_bytes == 2)
-      bits[channel] = numeric::Half::narrow(colour);
-    if (format.normalized) {
-      const double kept = std::clamp<double>(colour, format.kind == Kind::Signed ? -1 : 0, 1);
-      bits[channel] =
-          static_cast<u32>(floor_of(kept * largest_integer(format, format.channel_bytes)));
-    }
-    bits[channel] &= static_cast<u32>(low_bits(8 * format.channel_bytes));
-  }
-  return bits;
-}
-
-// Close to the hardware's table, which keeps about eight significant bits.
-double from_srgb(double encoded) {
-  const double linear =
-      encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
-  return numeric::Bfloat::widen(numeric::Bfloat::narrow(static_cast<float>(linear)));
-}
-
-bool is_srgb(const Texture& texture, unsigned channel) {
-  const TexelFormat& format = texture.format;
-  return texture.srgb && channel < 3 && format.kind == Kind::Unsigned && format.channel_bytes == 1;
-}
-
-double as_real(const Texture& texture, u32 bits, unsigned channel) {
-  const TexelFormat& format = texture.format;
-  if (format.kind == Kind::Float)
-    return format.channel_bytes == 4 ? std::bit_cast<float>(bits) : numeric::Half::widen(bits);
-  const i64 integer =
-      format.kind == Kind::Signed ? sign_extend(bits, 8 * format.channel_bytes) : bits;
-  const double fraction =
-      std::max(static_cast<double>(integer) / largest_integer(format, format.channel_bytes), -1.0);
-  return is_srgb(texture, channel) ? from_srgb(fraction) : fraction;
-}
-
-Texel in_registers(const Texture& texture, Texel bits) {
-  const TexelFormat& format = texture.format;
-  const bool converts =
-      format.normalized || (format.kind == Kind::Float && format.channel_bytes == 2);
-  for (unsigned channel = 0; channel < format.channels; ++channel) {
-    u32& word = bits[channel];
-    if (converts) {
-      word = std::bit_cast<u32>(static_cast<float>(as_real(texture, word, channel)));
-    } else if (format.kind == Kind::Signed) {
-      word = static_cast<u32>(sign_extend(word, 8 * format.channel_bytes));
-    }
-  }
-  return bits;
-}
-
-// A blend keeps the precision of the format, but of at least 16 bits.
-float round_blend(const Texture& texture, double blend, unsigned channel) {
-  const TexelFormat& format = texture.format;
-  if (format.kind != Kind::Float && !is_srgb(texture, channel)) {
-    const double steps = largest_integer(format, 2);
-    return static_cast<float>(std::round(blend * steps) / steps);
-  }
-  // The lowest bit of the double sends a tie away from zero.
-  const auto nearest = static_cast<float>(
-      std::isfinite(blend) ? std::bit_cast<double>(std::bit_cast<u64>(blend) | 1) : blend);
-  return format.channel_bytes == 2 ? numeric::Half::widen(numeric::Half::narrow(nearest)) : nearest;
-}
-
-// Cube maps. Faces come in the order +x, -x, +y, -y, +z, -z.
-
-struct FaceAxes {
-  unsigned right;
-  float right_sign;
-  unsigned down;
-  float down_sign;
-};
-
-constexpr std::array<FaceAxes, kCubeFaces> kFaceAxes = {
-    {{2, -1, 1, -1}, {2, 1, 1, -1}, {0, 1, 2, 1}, {0, 1, 2, -1}, {0, 1, 1, -1}, {0, -1, 1, -1}}};
-
-// Turns a direction into coordinates on a face, and returns the face.
-u32 project(std::array<float, 3>& coordinates) {
-  const std::array<float, 3> direction = coordinates;
-  unsigned major = 2;
-  for (const unsigned axis : {1U, 0U}) {
-    if (std::abs(direction[axis]) > std::abs(direction[major])) major = axis;
-  }
-  const u32 face = 2 * major + (direction[major] < 0 ? 1 : 0);
-  const FaceAxes& axes = kFaceAxes[face];
-  const float scale = 0.5F / std::abs(direction[major]);
-  coordinates = {direction[axes.right] * axes.right_sign * scale + 0.5F,
-                 direction[axes.down] * axes.down_sign * scale + 0.5F, 0};
-  return face;
-}
-
-// Moves a position just outside a face onto the neighbouring one.
-u32 cross_seam(u32 face, Position& at, u32 size) {
-  const auto centred = [size](i64 index) {
-    return static_cast<float>(2 * index + 1 - size) / static_cast<float>(size);
-  };
-  const FaceAxes& axes = kFaceAxes[face];
-  std::array<float, 3> direction{};
-  direction[face / 2] = face % 2 == 0 ? 1 : -1;
-  direction[axes.right] = centred(at[0]) * axes.right_sign;
-  direction[axes.down] = centred(at[1]) * axes.down_sign;
-  face = project(direction);
-  for (const unsigned axis : {0U, 1U})
-    at[axis] = std::clamp<i64>(floor_of(double{direction[axis]} * size), 0, size - 1);
-  return face;
-}
-
-// Sampling.
 
 // Returns false for the border.
 bool bring_inside(i64& index, i64 size, AddressMode mode) {
@@ -206,14 +67,14 @@ class Neighbourhood {
     }
   }
 
-  Texel bits(Position step) const {
+  Texel bits(TexelPosition step) const {
     const std::optional<u64> at = offset(step);
     return at ? stored_bits(texture_.format, level_.bytes + *at) : border_bits(texture_);
   }
 
   // Empty for the border.
-  std::optional<u64> offset(Position step) const {
-    Position at{first_[0] + step[0], first_[1] + step[1], first_[2] + step[2]};
+  std::optional<u64> offset(TexelPosition step) const {
+    TexelPosition at{first_[0] + step[0], first_[1] + step[1], first_[2] + step[2]};
     const u32 face =
         texture_.cubemap && texture_.seamless ? cross_seam(face_, at, level_.size[0]) : face_;
     for (unsigned axis = 0; axis < texture_.dimensions; ++axis) {
@@ -248,7 +109,7 @@ class Neighbourhood {
     return std::floor(coordinate * scale) / scale * size;
   }
 
-  void add(Position step, i32 weight, Values& sum) const {
+  void add(TexelPosition step, i32 weight, Values& sum) const {
     if (weight == 0) return;
     const Texel texel = bits(step);
     for (unsigned channel = 0; channel < texture_.format.channels; ++channel) {
@@ -260,7 +121,7 @@ class Neighbourhood {
   const Texture::Level& level_;
   u32 layer_ = 0;
   u32 face_ = 0;
-  Position first_{};
+  TexelPosition first_{};
   std::array<i32, 3> fractions_{};
 };
 
@@ -284,7 +145,8 @@ Texel sample(const Texture& texture, TexturePoint point) {
   if (texture.buffer) return fetch(texture, in_buffer(point));
   const i32 level = fixed_level(texture, point.level);
   const Neighbourhood finer(texture, point, level / kOne, texture.linear_filter);
-  const bool blendable = texture.format.kind == Kind::Float || texture.format.normalized;
+  const bool blendable =
+      texture.format.kind == TexelFormat::Kind::Float || texture.format.normalized;
   if (!blendable || (!texture.linear_filter && level % kOne == 0))
     return in_registers(texture, finer.bits({}));
 

@@ -32,12 +32,4 @@ struct InstructionCost {
 
 InstructionCost cost_of(const lower::Instruction& instruction, const gpu::Gpu& card);
 
-bool is_any(const lower::Instruction& instruction, std::initializer_list<std::string_view> opcodes);
-// Whether its type is a floating-point one.
-bool is_floating(const lower::Instruction& instruction);
-// A load or store that is meant to talk to other threads.
-bool is_coherent(const lower::Instruction& instruction);
-// __syncthreads and its kin, but not __syncwarp.
-bool is_block_barrier(const lower::Instruction& instruction);
-
 }  // namespace warplab::profile

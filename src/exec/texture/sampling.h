@@ -3,13 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "exec/texture.h"
+#include "exec/texture/texel.h"
 
 // What a texture unit does, with an H100's fixed-point weights and rounding.
 namespace warplab::exec {
-
-// Four channels as a register holds them: integers, or the bits of floats. Absent ones are 0.
-using Texel = std::array<u32, 4>;
 
 struct TexturePoint {
   // For a cube map, a direction.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "profile/machine_code.h"
-#include "profile/values.h"
+#include "profile/ptxas/machine_code.h"
+#include "profile/ptxas/values.h"
 
 namespace warplab::profile {
 namespace {

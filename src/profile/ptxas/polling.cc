@@ -1,8 +1,8 @@
 // Finds the loops in which a block waits for another, and the writes that end them.
 #include <algorithm>
 
-#include "profile/machine_code.h"
-#include "profile/values.h"
+#include "profile/ptxas/machine_code.h"
+#include "profile/ptxas/values.h"
 
 namespace warplab::profile {
 namespace {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "exec/kernel.h"
-#include "profile/instruction_cost.h"
+#include "profile/ptxas/instruction_cost.h"
+#include "profile/ptxas/instruction_kinds.h"
 
 // A guess at what ptxas makes of a kernel, wherever that changes what a profiler shows.
 namespace warplab::profile {
@@ -92,6 +93,8 @@ class Values;
 // The passes, in their own files.
 void merge_shared_accesses(std::span<const lower::BasicBlock> blocks, const Values& values,
                            MachineCode& code);
+void fold_instructions(const lower::BasicBlock& block, const Values& values, MachineCode& code);
+void predicate_branches(const lower::Function& function, MachineCode& code);
 void find_polling(const lower::Function& function, const Values& values, MachineCode& code);
 void schedule(const lower::Function& function, const gpu::Gpu& card, MachineCode& code);
 
