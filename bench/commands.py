@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 BENCH = Path(__file__).resolve().parent
 WARPLAB = BENCH.parent / "build/bin/warplab"
+TURNS = 3
 
 
 class Time(NamedTuple):
@@ -29,9 +30,16 @@ def times(command: str, jobs: int, rounds: int) -> dict[str, Time]:
     return {name: Time(float(wall), float(cpu)) for name, wall, cpu in rows}
 
 
+def best_times(*settings: tuple[str, int, int]) -> list[dict[str, Time]]:
+    """The commands take turns, so that a busy spell of the machine does not fall on just one."""
+    turns = [[times(*setting) for setting in settings] for _ in range(TURNS)]
+    return [{name: Time(min(run[name].wall for run in runs), min(run[name].cpu for run in runs))
+             for name in runs[0]} for runs in zip(*turns, strict=True)]
+
+
 def main() -> None:
-    one, two = times("run", 1, 5), times("run", 2, 5)
-    profiled, checked = times("profile", 1, 3), times("check", 1, 2)
+    one, two, profiled, checked = best_times(
+        ("run", 1, 5), ("run", 2, 5), ("profile", 1, 3), ("check", 1, 3))
     print(f"{'kernel':16} {'run, ms':>9} {'2 cores':>9} {'profile':>9} {'check':>9}")
     ratios = []
     for name, base in one.items():

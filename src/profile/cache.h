@@ -14,8 +14,8 @@ namespace warplab::profile {
 class Cache {
  public:
   struct Line {
-    u64 used_at : 56 = 0;
     u64 dirty_sectors : 8 = 0;
+    u64 used_at : 56 = 0;
     u32 tag = 0;
     u32 valid_words = 0;
   };
@@ -42,7 +42,7 @@ class Cache {
 
  private:
   static constexpr u32 kWays = 4;
-  // The line that was used last comes first.
+  // In order of use, the latest first.
   struct alignas(64) Set {
     Line lines[kWays];
   };
@@ -59,16 +59,25 @@ class Cache {
     return {set ^ set >> 5, static_cast<u32>(mixed >> 32)};
   }
 
-  // Swaps the line with this tag to the front, or else the oldest. Which way that is cannot be
-  // predicted, so the loop does not branch.
-  static void bring_forward(Set& set, u32 tag) {
-    u64 least = ~u64{0};
-    for (u32 way = 0; way < kWays; ++way) {
-      const Line& line = set.lines[way];
-      const u64 rank = line.tag == tag ? 0 : u64{line.used_at} + 1;
-      least = std::min(least, rank * kWays + way);
+  // Moves the line with this tag to the front. If there is none, it frees that place and says so.
+  [[gnu::always_inline]] static bool bring_forward(Set& set, u32 tag) {
+    auto& [first, second, third, fourth] = set.lines;
+    if (first.tag == tag) [[likely]]
+      return true;
+    const bool is_held = (second.tag == tag) | (third.tag == tag) | (fourth.tag == tag);
+    if (!is_held) {
+      fourth = third;
+      third = second;
+      second = first;
+      return false;
     }
-    std::swap(set.lines[0], set.lines[least % kWays]);
+    const u32 way = second.tag == tag ? 1 : third.tag == tag ? 2 : 3;
+    const Line found = set.lines[way];
+    fourth = set.lines[way == 3 ? 2 : 3];
+    third = set.lines[way == 1 ? 2 : 1];
+    second = first;
+    first = found;
+    return true;
   }
 
   Set* sets_;
@@ -95,11 +104,10 @@ class Cache::Visit {
     const auto [index, tag] = cache_->place_of(line);
     Set& set = cache_->sets_[index];
     Line& first = set.lines[0];
-    if (first.tag != tag) bring_forward(set, tag);
+    if (!bring_forward(set, tag)) return first = {.used_at = ++cache_->now_, .tag = tag};
     const u64 age = cache_->now_ - first.used_at;
-    const bool is_kept =
-        age <= share_ || (first.used_at <= arrived_at_ && age <= cache_->capacity_);
-    if (first.tag != tag || !is_kept) return first = {.used_at = ++cache_->now_, .tag = tag};
+    if (age > share_ && (first.used_at > arrived_at_ || age > cache_->capacity_)) [[unlikely]]
+      return first = {.used_at = ++cache_->now_, .tag = tag};
     first.used_at = cache_->now_;
     return first;
   }

@@ -67,7 +67,7 @@ Seat MemorySystem::seat(u32 multiprocessor, u64 blocks_on_multiprocessor, u64 bl
   l1_is_ready_[multiprocessor] = true;
   return {{l1, blocks_on_multiprocessor},
           {l2_, blocks_on_card},
-          &l1s_[(multiprocessor + 1) % l1s_.size()]};
+          &l1s_[(multiprocessor + Forecast::kSteps) % l1s_.size()]};
 }
 
 void MemorySystem::prefetch_all(const Request& request) const {
@@ -143,24 +143,25 @@ u32 MemorySystem::update_atomically(const Request& request, bool floating) {
   return latency;
 }
 
-inline u32 MemorySystem::read_l2(u64 line, u32 sectors, const Request& request) {
+WARPLAB_INLINE u32 MemorySystem::read_l2(u64 line, u32 sectors, const Request& request) {
   Traffic& traffic = request.traffic;
   if (!host_memory_.empty() && is_on_host(line)) {
     traffic.link_sectors += sector_count(sectors);
     return kLinkLatencyFactor * card_.latency.dram;
   }
   Cache::Line& held = request.seat.l2.find(line);
-  const u32 present = whole_sectors_of_words(held.valid_words);
+  const u32 present = held.valid_words == 0 ? 0 : whole_sectors_of_words(held.valid_words);
   if ((sectors & ~present) == 0) return card_.latency.l2;
   const u32 fetched = with_partners(sectors & ~present) & ~present;
   traffic.dram_read_sectors += sector_count(fetched);
   held.valid_words |= gpu::words_of_sectors(fetched);
-  traffic.dram_fill_sectors -= sector_count(fetched & held.dirty_sectors);
+  if (held.dirty_sectors != 0)
+    traffic.dram_fill_sectors -= sector_count(fetched & held.dirty_sectors);
   return card_.latency.dram;
 }
 
 // What eviction will cost is charged at once, and corrected as the line fills up.
-void MemorySystem::write_l2(u64 line, u32 words, const Request& request) {
+WARPLAB_INLINE void MemorySystem::write_l2(u64 line, u32 words, const Request& request) {
   Traffic& traffic = request.traffic;
   if (!host_memory_.empty() && is_on_host(line)) {
     traffic.link_sectors += sector_count(sectors_of_words(words));

@@ -41,12 +41,15 @@ struct Queues {
 struct Seat {
   Cache::Visit l1;
   Cache::Visit l2;
-  // That of the block after it.
-  const Cache* next_l1 = nullptr;
+  // That of the block Forecast::kSteps after it.
+  const Cache* later_l1 = nullptr;
 };
 
-// Where an instruction will probably go when it next runs. It changes only how soon results come.
+// Where an instruction will probably go soon. It changes only how long profiling takes.
 struct Forecast {
+  // After an even number of steps, a tile of half a line has the same alignment again.
+  static constexpr u32 kSteps = 2;
+
   // Null if there is no telling.
   const Cache* l1 = nullptr;
   u64 origin_line = 0;

@@ -20,8 +20,8 @@ WARPLAB_INLINE void count_entry(BasicBlockCounts& counts, const exec::ThreadSet&
 
 Forecast forecast_of(const exec::Access& access, const Trail::Move& move, const Seat& seat) {
   if (!move.is_steady || access.space != Space::Global) return {};
-  return {move.loops ? &seat.l1.cache() : seat.next_l1,
-          (access.addresses.base + move.step) / gpu::kLineBytes};
+  return {move.loops ? &seat.l1.cache() : seat.later_l1,
+          (access.addresses.base + Forecast::kSteps * move.step) / gpu::kLineBytes};
 }
 
 }  // namespace
