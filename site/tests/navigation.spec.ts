@@ -16,10 +16,13 @@ for (const [home, button, query, found] of [
   ['', 'Search', 'bank conflicts', 'labs/bank-conflicts'],
   ['zh/', '搜索', '存储体冲突', 'zh/labs/bank-conflicts'],
   ['zh/', '搜索', '台阶出现', 'zh/labs/occupancy'],
+  ['', 'Search', 'subtract_background', 'exercises/volume-index'],
+  ['zh/', '搜索', '两个主人', 'zh/exercises/device-array'],
 ]) {
   test(`a search for ${query} finds ${found}`, async ({ page }) => {
     await visit(page, home);
     await page.getByRole('button', { name: button }).click();
+    await page.getByTitle(/detailed list|详细列表/).click();
     await page.locator('#localsearch-input').fill(query);
     await expect(page.locator(`#localsearch-list a[href*="/${found}"]`).first()).toBeVisible();
   });

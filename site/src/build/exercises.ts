@@ -5,7 +5,7 @@ import { parse } from 'smol-toml';
 import type { PageData } from 'vitepress';
 import type { Exercise, Sort } from '../exercises/exercise';
 import type { Language } from '../theme/language';
-import { languageOf, routeOf } from './pages';
+import { languageOf, pageIdOf } from './pages';
 import { findRepository } from './repository';
 import { repositoryDir } from './settings';
 
@@ -54,11 +54,16 @@ export function exerciseRoutes(language: Language) {
   }));
 }
 
+/** The exercise whose page this is, by its path from site/. */
+export function exerciseOn(path: string): Exercise | undefined {
+  return exercisesIn(languageOf(path)).find(({ name }) => pageIdOf(path) === `exercises/${name}`);
+}
+
 /** Gives each page the exercises that it shows, and no others, in its front matter. */
 export function addExerciseData(page: PageData): void {
   const language = languageOf(page.relativePath);
   const root = language === 'zh' ? 'zh/' : '';
-  const id = routeOf(page.relativePath).slice(root.length);
+  const id = pageIdOf(page.relativePath);
   const all = exercisesIn(language);
   const listed = all.filter(({ lesson }) => id === lesson || id === 'exercises/');
   if (listed.length > 0) {

@@ -46,11 +46,15 @@ export function routeOf(path: string): string {
   return path.replace(/((?<=^|\/)index)?\.md$/, '');
 }
 
+export function pageIdOf(path: string): string {
+  return routeOf(path).replace(/^zh\//, '');
+}
+
 function readPage(path: string): Page {
   const { data, content } = matter(readFileSync(join(siteDir, path), 'utf8'));
   const route = routeOf(path);
   return {
-    id: route.replace(/^zh\//, ''),
+    id: pageIdOf(path),
     link: `/${route}`,
     title: data.title ?? /^# (.+)$/m.exec(content)?.[1].replaceAll('`', '') ?? route,
     description: data.description ?? '',

@@ -1,4 +1,9 @@
+import { relative } from 'node:path';
 import type { DefaultTheme } from 'vitepress';
+import { exerciseOn } from './exercises';
+import { siteDir } from './settings';
+
+type SplitPage = NonNullable<DefaultTheme.LocalSearchOptions['miniSearch']>['_splitIntoSections'];
 
 // Chinese has no spaces, so it is indexed as overlapping pairs of characters. VitePress sends this
 // function to the browser as text: it must not use anything outside itself.
@@ -11,10 +16,21 @@ function tokenize(text: string): string[] {
   );
 }
 
+// An exercise's page has no Markdown file for VitePress to read. Its hints are left out, since a
+// search should not give them away. For any other page, undefined leaves the work to VitePress.
+function exerciseSections(file: string) {
+  const exercise = exerciseOn(relative(siteDir, file));
+  return exercise && [{ titles: [exercise.title], text: `${exercise.name} ${exercise.task}` }];
+}
+
 export const search: DefaultTheme.Config['search'] = {
   provider: 'local',
   options: {
-    miniSearch: { options: { tokenize }, searchOptions: { combineWith: 'AND' } },
+    miniSearch: {
+      options: { tokenize },
+      searchOptions: { combineWith: 'AND' },
+      _splitIntoSections: exerciseSections as SplitPage,
+    },
     locales: {
       zh: {
         translations: {

@@ -14,13 +14,14 @@ import WaysToDo from './WaysToDo.vue';
 
 const t = useTranslate();
 const { theme, frontmatter, params } = useData<CourseTheme>();
-const exercise: Exercise = frontmatter.value.exercise;
+// Absent where the search box renders this page, from another, to look for an excerpt.
+const exercise: Exercise | undefined = frontmatter.value.exercise;
 const repository: string = params.value?.repository;
-const lesson = computed(() => theme.value.lessons.find(({ id }) => id === exercise.lesson));
+const lesson = computed(() => theme.value.lessons.find(({ id }) => id === exercise?.lesson));
 </script>
 
 <template>
-  <div class="exercise">
+  <div v-if="exercise" class="exercise">
     <p v-if="lesson" class="eyebrow">
       {{ t('Exercise for', '练习 ·') }}
       <a :href="withBase(lesson.link)">
