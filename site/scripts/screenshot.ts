@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { base } from '../src/build/settings';
 import { chromiumOptions } from './chromium';
-import { type Served, startServing } from './served';
-import { serve } from './server';
+import { type Served, startServing } from './warplab-server';
+import { staticServer } from './static-server';
 
 const BUILT = '.vitepress/dist';
 
@@ -27,7 +27,7 @@ async function press(page: Page, name: string): Promise<void> {
 }
 
 const [folder, ...shots] = process.argv.slice(2);
-const server = serve(BUILT).listen(0, '127.0.0.1');
+const server = staticServer(BUILT).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const staticSite = new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`);
 const browser = await chromium.launch(chromiumOptions());

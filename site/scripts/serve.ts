@@ -1,9 +1,9 @@
 // Serves a built site to this machine only. Usage: [PORT=4173] serve.ts [FOLDER]
 import { base } from '../src/build/settings';
-import { serve } from './server';
+import { staticServer } from './static-server';
 
 const port = Number(process.env.PORT ?? 4173);
-serve(process.argv[2] ?? '.vitepress/dist')
+staticServer(process.argv[2] ?? '.vitepress/dist')
   .on('error', (error) => {
     console.error(`Cannot serve on port ${port}: ${error.message}. Set PORT to choose another.`);
     process.exit(1);

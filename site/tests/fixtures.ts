@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test as plain, expect, type Locator, type Page } from '@playwright/test';
-import { serve } from '../scripts/server';
+import { staticServer } from '../scripts/static-server';
 import { base, generatedDir } from '../src/build/settings';
 
 export const builtDir = join(generatedDir, 'site');
@@ -29,7 +29,7 @@ export const test = plain.extend<{ ownPage: Page }, { origin: string; sharedPage
   origin: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it.
     async ({}, use) => {
-      const server = serve(builtDir).listen(0, '127.0.0.1');
+      const server = staticServer(builtDir).listen(0, '127.0.0.1');
       await once(server, 'listening');
       await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
       server.close();

@@ -1,7 +1,7 @@
 // The playground in a browser, against a real `warplab serve`.
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { type Served, startServing } from '../scripts/served';
+import { type Served, startServing } from '../scripts/warplab-server';
 import { seriousViolations } from './accessibility';
 import { builtDir, expect, PHONE, test as withStaticSite, watched } from './fixtures';
 

@@ -13,7 +13,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { type Served, startServing } from '../scripts/served';
+import { type Served, startServing } from '../scripts/warplab-server';
 import { base, binDir } from '../src/build/settings';
 import { builtDir, expect, test } from './fixtures';
 

@@ -1,6 +1,6 @@
 // Calls the C++ engine; src/wasm/module.cc is the other side.
 
-export type Parameters = Record<string, string>;
+export type LabParameters = Record<string, string>;
 export type Reply<Answer> = { answer: Answer } | { error: string };
 
 interface Exports {
@@ -13,7 +13,7 @@ interface Exports {
 export class Engine {
   constructor(private readonly exports: Exports) {}
 
-  ask<Answer>(parameters: Parameters): Reply<Answer> {
+  ask<Answer>(parameters: LabParameters): Reply<Answer> {
     const { memory, request_buffer, respond } = this.exports;
     const request = new TextEncoder().encode(JSON.stringify(parameters));
     const buffer = request_buffer(request.length);

@@ -1,7 +1,7 @@
 import { inject, type InjectionKey, provide, reactive, shallowRef, watch, watchEffect } from 'vue';
 import { useLanguage, usePageId, usePageLink } from '../theme/page';
 import { navigations } from '../theme/routing';
-import type { Engine, Parameters } from './engine';
+import type { Engine, LabParameters } from './engine';
 
 /** What <Lab> hands to the lab inside it. */
 export interface LabSetup {
@@ -9,7 +9,7 @@ export interface LabSetup {
   id: string;
   engine: Engine;
   /** The tag's attributes, which override the lab's defaults. */
-  preset: Parameters;
+  preset: LabParameters;
 }
 
 export interface LabState<Names extends string = string> {
@@ -32,8 +32,8 @@ const URL_DELAY_MS = 150;
 function withChanges(
   query: URLSearchParams,
   prefix: string,
-  values: Parameters,
-  start: Parameters,
+  values: LabParameters,
+  start: LabParameters,
 ): string {
   for (const [name, value] of Object.entries(values)) {
     if (value === start[name]) query.delete(prefix + name);
@@ -42,7 +42,7 @@ function withChanges(
   return query.size > 0 ? `?${query}`.replaceAll('%2C', ',') : '';
 }
 
-function keepInUrl(values: Parameters, start: Parameters, prefix: string): void {
+function keepInUrl(values: LabParameters, start: LabParameters, prefix: string): void {
   const read = () => {
     const given = new URLSearchParams(location.search);
     for (const name of Object.keys(start)) values[name] = given.get(prefix + name) ?? start[name];
@@ -62,13 +62,13 @@ function keepInUrl(values: Parameters, start: Parameters, prefix: string): void 
 /** A lab's parameters, kept in the URL, and the engine's latest answer to valid ones. */
 export function useLab<Answer, Names extends string>(
   ownDefaults: Record<Names, string>,
-  toRequest: (values: Record<Names, string>) => Parameters = (values) => values,
+  toRequest: (values: Record<Names, string>) => LabParameters = (values) => values,
 ) {
   const { name, id, engine, preset } = inject(labSetupKey)!;
   const language = useLanguage();
   const link = usePageLink();
   const embedded = usePageId().value !== `labs/${name}`;
-  const defaults: Parameters = { ...ownDefaults, predict: '0' };
+  const defaults: LabParameters = { ...ownDefaults, predict: '0' };
   const start = { ...defaults, ...preset };
   const values = reactive({ ...start });
   keepInUrl(values, start, embedded ? `${id}.` : '');

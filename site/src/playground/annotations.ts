@@ -1,6 +1,11 @@
 // Shows marks in the editor: a note under the line, and the line's share in the gutter.
-import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
-import { RangeSet } from '@codemirror/state';
+import {
+  type EditorState,
+  type Extension,
+  RangeSet,
+  StateEffect,
+  StateField,
+} from '@codemirror/state';
 import { Decoration, EditorView, gutter, GutterMarker, WidgetType } from '@codemirror/view';
 import type { Mark } from './marks';
 

@@ -1,21 +1,11 @@
 <script setup lang="ts">
-import { useEnclosingLab } from '../state';
+import { type FieldProps, useField } from './field';
 
 /** With `max`, a slider stands beside the box. The box takes values beyond the slider's. */
-const props = defineProps<{
-  name: string;
-  label: string;
-  placeholder?: string;
-  min?: number;
-  max?: number;
-  step?: number;
-  also?: Record<string, string>;
-}>();
-const lab = useEnclosingLab();
-
-function change(event: Event): void {
-  lab.set({ ...props.also, [props.name]: (event.target as HTMLInputElement).value });
-}
+const props = defineProps<
+  FieldProps & { placeholder?: string; min?: number; max?: number; step?: number }
+>();
+const value = useField(props);
 </script>
 
 <template>
@@ -23,23 +13,22 @@ function change(event: Event): void {
     <span class="field-label">{{ label }}</span>
     <div class="field-row">
       <input
+        v-model="value"
         type="text"
         inputmode="decimal"
         :placeholder="placeholder"
         :class="{ short: max }"
         :aria-label="label"
-        :value="lab.values[name]"
-        @input="change"
       />
       <input
         v-if="max"
+        :key="max"
+        v-model="value"
         type="range"
         :min="min ?? 0"
         :max="max"
         :step="step"
         :aria-label="label"
-        :value="lab.values[name]"
-        @input="change"
       />
     </div>
   </div>

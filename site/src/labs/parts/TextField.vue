@@ -1,29 +1,19 @@
 <script setup lang="ts">
-import { useEnclosingLab } from '../state';
+import { type FieldProps, useField } from './field';
 
-const props = defineProps<{
-  name: string;
-  label: string;
-  placeholder?: string;
-  also?: Record<string, string>;
-}>();
-const lab = useEnclosingLab();
-
-function change(event: Event): void {
-  lab.set({ ...props.also, [props.name]: (event.target as HTMLInputElement).value });
-}
+const props = defineProps<FieldProps & { placeholder?: string }>();
+const value = useField(props);
 </script>
 
 <template>
   <label class="field">
     <span class="field-label">{{ label }}</span>
     <input
+      v-model="value"
       type="text"
       spellcheck="false"
       autocapitalize="off"
       :placeholder="placeholder"
-      :value="lab.values[name]"
-      @input="change"
     />
   </label>
 </template>

@@ -1,15 +1,12 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import { useEnclosingLab } from '../state';
+import { type FieldProps, useField } from './field';
 
-const props = defineProps<{ name: string; label: string; also?: Record<string, string> }>();
-const lab = useEnclosingLab();
-const on = computed({
-  get: () => lab.values[props.name] === '1',
-  set: (value) => lab.set({ ...props.also, [props.name]: Number(value) }),
-});
+const props = defineProps<FieldProps>();
+const value = useField(props);
 </script>
 
 <template>
-  <label class="field-row"><input v-model="on" type="checkbox" /> {{ label }}</label>
+  <label class="field-row">
+    <input v-model="value" type="checkbox" true-value="1" false-value="0" /> {{ label }}
+  </label>
 </template>

@@ -68,12 +68,9 @@ export function snapshot(trace: Trace, at: number): Snapshot {
   trace.steps.slice(0, at + 1).forEach((step, index) => {
     const writes = faultsAt(trace, index) ? [] : step.accesses.filter((access) => access.writes);
     for (const { space, array, lanes } of writes) {
-      const memory =
-        space === 'global'
-          ? arrays[array]
-          : space === 'shared' && step.block === block
-            ? shared
-            : [];
+      const isOwnShared = space === 'shared' && step.block === block;
+      if (space !== 'global' && !isOwnShared) continue;
+      const memory = isOwnShared ? shared : arrays[array];
       for (const { element, value } of lanes) memory[element] = value;
     }
     if (step.block !== block) return;

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import sirv from 'sirv';
 import { base } from '../src/build/settings';
 
-export function serve(folder: string): Server {
+/** Serves a built site as a static host would: without the playground. */
+export function staticServer(folder: string): Server {
   const files = sirv(folder, {
     dev: true,
     // An asset's name changes with its contents.
