@@ -37,7 +37,7 @@ void Checker::transfer(u64 operation, const Transfer& transfer) {
   for (u64 row = 0; row < transfer.to.count(); ++row) {
     const u64 offset = transfer.to[row].begin - to->array->address;
     if (all_set) {
-      to->unset.fill({offset, offset + transfer.to.width}, kSet);
+      to->unset.set({offset, offset + transfer.to.width});
     } else {
       const u64 source = (*transfer.from)[row].begin - from->array->address;
       to->unset.copy(offset, from->unset, {source, source + transfer.to.width});
@@ -71,7 +71,6 @@ std::optional<std::pair<Actor, u64>> Checker::find_conflict(Region& region, cons
                                                             const Rows& rows, bool writes) {
   const Span contested = use.contested(writes);
   if (!contested.overlaps(rows.hull())) return std::nullopt;
-  if (!use.rows) region.history.spread_log();
   std::optional<std::pair<Actor, u64>> found;
   const auto is_theirs = [&](Stamp stamp, u64 byte) {
     const Turn* turn = writes || stamp.writes != 0 ? device_.timeline.turn_at(stamp.tick) : nullptr;
@@ -86,7 +85,7 @@ std::optional<std::pair<Actor, u64>> Checker::find_conflict(Region& region, cons
     const Span span = rows[row] & contested;
     if (span.empty()) continue;
     if (!use.rows) {
-      region.history.any_stamp(span, is_theirs);
+      region.history.cells().any_stamp(span, is_theirs);
     } else if (const Span both = use.rows->first_in(span); !both.empty()) {
       found = {{.operation = use.operation, .writes = !use.written.empty()}, both.begin};
     }

@@ -31,8 +31,8 @@ struct DeviceState {
   Shapes shapes;
   Allocations allocations;
   Origins origins;
-  // The name guards against a new kernel at the address of one that was unloaded.
-  std::map<std::pair<const exec::Kernel*, std::string>, KernelNotes> kernels;
+  // The length and name guard against a new kernel at the address of one that was unloaded.
+  std::map<std::tuple<const exec::Kernel*, u32, std::string>, KernelNotes> kernels;
   // A library's kernel has stored something that it computed from unset values.
   bool holds_unset_results = false;
 

@@ -1,3 +1,5 @@
+warplab_test(check warplab_check)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # findings_test(NAME COMPILER arguments...) passes the arguments on to expect_findings.py.

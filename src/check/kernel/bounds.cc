@@ -46,31 +46,36 @@ bool is_on_stack(const exec::Context& context, const lower::Instruction& instruc
   });
 }
 
-}  // namespace
-
-Extent extent_of(const exec::Access& access, const exec::ThreadSet& threads) {
-  const exec::Addresses& addresses = access.addresses;
-  const u64 alignment = std::has_single_bit(access.size) ? access.size - 1 : 0;
-  if (addresses.is_uniform()) {
-    return {{addresses[0], addresses[0] + access.size}, (addresses[0] & alignment) == 0};
-  }
-  const exec::Pattern* pattern = addresses.pattern;
-  if (pattern != nullptr && ((addresses.base | pattern->used_bits) & alignment) == 0) {
-    const exec::Range range = pattern->range_over(threads);
-    const u64 begin = (addresses.base + range.lowest) & addresses.mask;
-    return {{begin, begin + (static_cast<u64>(range.highest) - range.lowest) + access.size}};
-  }
+WARPLAB_INLINE Extent extent_of_each(const exec::Access& access, u64 alignment) {
+  const exec::Addresses addresses = access.addresses;
   u64 lowest = ~u64{0};
   u64 highest = 0;
   u64 bits = 0;
-  threads.for_each([&](unsigned thread) {
-    const u64 address = addresses[thread];
+  for_each_thread(access.threads, [&](std::size_t thread) WARPLAB_INLINE_LAMBDA {
+    const u64 address = (addresses.base + addresses.offsets[thread]) & addresses.mask;
     lowest = std::min(lowest, address);
     highest = std::max(highest, address);
     bits |= address;
   });
   const u64 end = highest + access.size;
   return {{lowest, end < highest ? lowest : end}, (bits & alignment) == 0};
+}
+
+}  // namespace
+
+Extent extent_of(const exec::Access& access, bool whole_block) {
+  const exec::Addresses& addresses = access.addresses;
+  const u64 alignment = std::has_single_bit(access.size) ? access.size - 1 : 0;
+  if (addresses.is_uniform()) {
+    return {{addresses[0], addresses[0] + access.size}, (addresses[0] & alignment) == 0};
+  }
+  const exec::Pattern* pattern = addresses.pattern;
+  if (pattern == nullptr || ((addresses.base | pattern->used_bits) & alignment) != 0) {
+    return exec::for_this_cpu<extent_of_each>()(access, alignment);
+  }
+  const exec::Range range = whole_block ? pattern->range : pattern->range_over(access.threads);
+  const u64 begin = (addresses.base + range.lowest) & addresses.mask;
+  return {{begin, begin + (static_cast<u64>(range.highest) - range.lowest) + access.size}};
 }
 
 Target find_target(LaunchState& state, const exec::Context& context, exec::Space space,
@@ -113,7 +118,7 @@ void accuse_of_bad_address(LaunchState& state, const exec::Access& access, SiteI
 
 bool check_local_bounds(LaunchState& state, const exec::Context& context,
                         const exec::Access& access, SiteId site) {
-  const Extent all = extent_of(access, access.threads);
+  const Extent all = extent_of(access, access.threads == state.whole_block);
   if (all.aligned && is_on_stack(context, access.instruction, all.span)) return true;
 
   bool valid = true;

@@ -10,7 +10,7 @@ struct Extent {
   bool aligned = true;
 };
 
-Extent extent_of(const exec::Access& access, const exec::ThreadSet& threads);
+Extent extent_of(const exec::Access& access, bool whole_block);
 
 // The region that holds an address of global or shared memory.
 struct Target {

@@ -14,7 +14,7 @@ using exec::ThreadSet;
 // Holds the device's lock, with the context's block as the running one.
 class Entered {
  public:
-  Entered(LaunchState& state, const Context& context) : guard_(state.device.lock) {
+  WARPLAB_INLINE Entered(LaunchState& state, const Context& context) : guard_(state.device.lock) {
     state.enter(context);
   }
 
@@ -48,14 +48,16 @@ void LaunchChecker::on_access(const Context& context, const exec::Access& access
     if (check_local_bounds(state_, context, access, site)) unset_.on_local_access(context, access);
     return;
   }
-  const Extent extent = extent_of(access, access.threads);
+  const Site& facts = state_.device.sites[site];
+  const bool whole_block = access.threads == state_.whole_block;
+  const Extent extent = extent_of(access, whole_block);
   const Target target = find_target(state_, context, access.space, extent.span.begin);
-  if (target.holds(extent.span) && (extent.aligned || !state_.device.sites[site].is_ordinary)) {
-    check_access(context, access, site, access.threads, target, extent.span);
+  if (target.holds(extent.span) && (extent.aligned || !facts.is_ordinary)) {
+    check_access(context, within(target, access, site, extent.span, whole_block));
   } else {
     check_each_thread(context, access, site);
   }
-  if (!state_.device.sites[site].whole_warp) return;
+  if (!facts.whole_warp) return;
   for (const unsigned warp : access.threads.warps()) {
     state_.block->order.join_lanes(warp, exec::kAllLanes, exec::kAllLanes,
                                    state_.device.timeline.advance());
@@ -75,31 +77,39 @@ void LaunchChecker::check_each_thread(const Context& context, const exec::Access
     }
     ThreadSet alone;
     alone.add_thread(thread);
-    check_access(context, access, site, alone, target, span);
+    const exec::Access own{access.instruction, access.kind, access.space, access.size, alone, {address}};
+    check_access(context, within(target, own, site, span, false));
   });
 }
 
-void LaunchChecker::check_access(const Context& context, const exec::Access& access, SiteId site,
-                                 const ThreadSet& threads, const Target& target, Span span) {
-  const exec::Pattern* pattern = access.addresses.pattern;
-  const RegionAccess within{.access = access,
-                            .threads = threads,
-                            .site = site,
-                            .region = *target.region,
-                            .visit = target.visit,
-                            .origin = target.origin,
-                            .span = {span.begin - target.origin, span.end - target.origin},
-                            .shape = pattern != nullptr ? state_.shape_of(*pattern) : nullptr};
-  check_for_races(state_, context, within);
-  unset_.on_access(context, within);
+WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access, SiteId site,
+                                   Span span, bool whole_block) {
+  exec::Addresses offsets = access.addresses;
+  offsets.base -= target.origin;
+  return {.access = access,
+          .site = site,
+          .facts = state_.device.sites[site],
+          .region = *target.region,
+          .visit = target.visit,
+          .footprint = {.threads = access.threads,
+                        .whole_block = whole_block,
+                        .size = access.size,
+                        .offsets = offsets,
+                        .shape = state_.shape_of(access.addresses),
+                        .span = {span.begin - target.origin, span.end - target.origin}}};
+}
 
-  const Site& facts = state_.device.sites[site];
-  const ArrayPtr& array = target.region->array;
-  if (facts.signals && array->host_visible()) state_.signals_host = true;
+WARPLAB_INLINE void LaunchChecker::check_access(const Context& context, const RegionAccess& access) {
+  check_for_races(state_, context, access);
+  unset_.on_access(context, access);
+
+  const ArrayPtr& array = access.region.array;
+  if (access.facts.signals && array->host_visible()) state_.signals_host = true;
   BlockState::Poll& poll = state_.block->poll;
-  if (facts.observes) {
-    poll = {site, threads.first(), array, within.offset_of(threads.first()), poll.count + 1};
-  } else if (facts.writes()) {
+  if (access.facts.observes) {
+    const unsigned first = access.footprint.threads.first();
+    poll = {access.site, first, array, access.footprint.offsets[first], poll.count + 1};
+  } else if (access.facts.writes()) {
     poll.count = 0;
   }
 }

@@ -33,8 +33,9 @@ class LaunchChecker final : public exec::Observer {
                              exec::LaneMask lanes) override;
 
  private:
-  void check_access(const exec::Context& context, const exec::Access& access, SiteId site,
-                    const exec::ThreadSet& threads, const Target& target, Span span);
+  void check_access(const exec::Context& context, const RegionAccess& access);
+  RegionAccess within(const Target& target, const exec::Access& access, SiteId site, Span span,
+                      bool whole_block);
   void check_each_thread(const exec::Context& context, const exec::Access& access, SiteId site);
   void check_free(const exec::Context& context, const exec::Op& probe);
   void check_arrivals(const exec::Context& context, unsigned warp, exec::LaneMask lanes,

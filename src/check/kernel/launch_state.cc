@@ -4,7 +4,8 @@ namespace warplab::check {
 namespace {
 
 KernelNotes& notes_for(DeviceState& device, const exec::Kernel& kernel, u32 dynamic_bytes) {
-  KernelNotes& notes = device.kernels[{&kernel, kernel.info().name}];
+  KernelNotes& notes =
+      device.kernels[{&kernel, kernel.program().instruction_count, kernel.info().name}];
   const lower::SharedLayout& layout = kernel.program().shared;
   const auto array_of = [](const lower::SharedVariable& variable, Storage storage, u32 size) {
     return std::make_shared<Array>(Array{
@@ -30,6 +31,7 @@ LaunchState::LaunchState(DeviceState& state, OperationPtr operation, const exec:
     : device(state),
       launch(std::move(operation)),
       threads(static_cast<unsigned>(config.block.volume())),
+      whole_block(exec::ThreadSet::first_threads(threads)),
       in_clusters(config.cluster && config.cluster->volume() > 1),
       notes_(notes_for(state, kernel, config.dynamic_shared_bytes)),
       shared_(notes_.shared) {}
@@ -68,28 +70,17 @@ const BlockState* LaunchState::find_block(u64 index) const {
   return nullptr;
 }
 
-SiteId LaunchState::site(const exec::Context& context, const lower::Instruction& instruction,
-                         AccessKind kind, u32 size) {
-  KernelNotes::KnownSite& known = notes_.sites[instruction.id][static_cast<std::size_t>(kind)];
-  const lower::Location& location = context.location(instruction);
-  if (known.location != &location || known.size != size) {
-    known = {&location, device.sites.intern(site_of(instruction, location, kind, size)), size};
+const LaunchState::KnownShape& LaunchState::look_up_shape(const exec::Pattern* pattern) {
+  static constexpr std::array<i64, exec::kMaxThreads> kUniform{};
+  const auto [entry, is_new] = shapes_.try_emplace(pattern);
+  if (is_new) {
+    entry->second =
+        device.shapes.intern({pattern ? pattern->offsets.data() : kUniform.data(), threads});
   }
-  return known.id;
+  return *entry;
 }
 
-const Shape* LaunchState::shape_of(const exec::Pattern& pattern) {
-  const auto [entry, is_new] = shapes_.try_emplace(&pattern);
-  if (is_new) entry->second = device.shapes.intern(pattern, threads);
-  return entry->second;
-}
-
-Visit* LaunchState::visit(u64 address) {
-  for (Visit* recent : recent_visits_) {
-    if (recent != nullptr && recent->region->holds(address, 1) && !recent->region->array->freed) {
-      return recent;
-    }
-  }
+Visit* LaunchState::look_up_visit(u64 address) {
   RegionPtr region = device.allocations.find(address);
   if (!region) return nullptr;
   // Kernels that allocate and free all the time must not keep every shadow.

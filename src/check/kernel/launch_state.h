@@ -62,18 +62,12 @@ struct Visit {
 // An access, narrowed to threads that all stay within one region.
 struct RegionAccess {
   const exec::Access& access;
-  const exec::ThreadSet& threads;
   SiteId site;
+  const Site& facts;
   Region& region;
   // Null for shared memory.
   Visit* visit;
-  // The region's first byte, as the instruction would name it.
-  u64 origin;
-  Span span;
-  // Null unless the addresses follow a pattern.
-  const Shape* shape;
-
-  u64 offset_of(unsigned thread) const { return access.addresses[thread] - origin; }
+  Footprint footprint;
 };
 
 // What the parts of a launch's checker share.
@@ -93,11 +87,32 @@ class LaunchState {
   const BlockState* find_block(u64 index) const;
 
   SiteId site(const exec::Context& context, const lower::Instruction& instruction,
-              AccessKind kind = AccessKind::Read, u32 size = 0);
+              AccessKind kind = AccessKind::Read, u32 size = 0) {
+    KernelNotes::KnownSite& known = notes_.sites[instruction.id][static_cast<std::size_t>(kind)];
+    const lower::Location& location = context.location(instruction);
+    if (known.location != &location || known.size != size) [[unlikely]] {
+      known = {&location, device.sites.intern(site_of(instruction, location, kind, size)), size};
+    }
+    return known.id;
+  }
   Actor actor(SiteId site, unsigned thread) const { return {launch, site, block->index, thread}; }
-  const Shape* shape_of(const exec::Pattern& pattern);
+  // Null for varying addresses.
+  const Shape* shape_of(const exec::Addresses& addresses) {
+    const exec::Pattern* pattern = addresses.pattern;
+    if (pattern == nullptr && !addresses.is_uniform()) return nullptr;
+    const KnownShape*& recent = recent_shapes_[slot_of(pattern)];
+    if (recent == nullptr || recent->first != pattern) recent = &look_up_shape(pattern);
+    return recent->second;
+  }
   // Null if no live allocation holds the address.
-  Visit* visit(u64 address);
+  Visit* visit(u64 address) {
+    for (Visit* recent : recent_visits_) {
+      if (recent != nullptr && recent->region->holds(address, 1) && !recent->region->array->freed) {
+        return recent;
+      }
+    }
+    return look_up_visit(address);
+  }
 
   // Counts the running block's thread towards a suspect. Returns it if it is new, to be filled in.
   Suspect* suspect(Cause cause, SiteId site, unsigned thread, const ArrayPtr& array = nullptr,
@@ -106,6 +121,7 @@ class LaunchState {
   DeviceState& device;
   const OperationPtr launch;
   const unsigned threads;
+  const exec::ThreadSet whole_block;
   const bool in_clusters;
   BlockState* block = nullptr;
   Tick turn_start = 0;
@@ -117,15 +133,26 @@ class LaunchState {
 
  private:
   using SuspectKey = std::tuple<Cause, SiteId, SiteId, const Array*>;
+  using KnownShape = std::pair<const exec::Pattern* const, const Shape*>;
 
+  static constexpr unsigned kRecentShapeBits = 6;
+
+  static std::size_t slot_of(const exec::Pattern* pattern) {
+    constexpr u64 kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
+    return reinterpret_cast<std::uintptr_t>(pattern) * kGoldenRatio >> (64 - kRecentShapeBits);
+  }
+  const KnownShape& look_up_shape(const exec::Pattern* pattern);
   void switch_to(const exec::Context& context);
+  Visit* look_up_visit(u64 address);
   Visit begin_visit(RegionPtr region);
 
   KernelNotes& notes_;
   const std::vector<ArrayPtr> shared_;
   const exec::Block* entered_ = nullptr;
   std::unordered_map<const exec::Block*, BlockState> blocks_;
+  // The null pattern is that of a uniform address.
   std::unordered_map<const exec::Pattern*, const Shape*> shapes_;
+  std::array<const KnownShape*, 1 << kRecentShapeBits> recent_shapes_{};
   std::unordered_map<const Region*, Visit> visits_;
   std::array<Visit*, 4> recent_visits_{};
   u64 lookups_ = 0;

@@ -12,29 +12,59 @@ class RaceCheck {
         device_(state.device),
         context_(context),
         access_(access),
-        site_(device_.sites[access.site]),
+        footprint_(access.footprint),
+        site_(access.facts),
         order_(state.block->order),
-        stamp_{.tick = device_.timeline.now(),
-               .site = access.site,
-               .thread = access.threads.first(),
-               .writes = site_.writes()} {}
+        act_{.stamp = {.tick = device_.timeline.now(),
+                       .site = access.site,
+                       .thread = footprint_.whole_block ? 0 : footprint_.threads.first(),
+                       .writes = site_.writes()},
+             .horizon = {access.region.history.period(), state.turn_start, order_.last_barrier()},
+             .updates = site_.kind == AccessKind::Atomic} {}
 
   void run() {
     if (access_.visit != nullptr) check_against_copies(*access_.visit);
-    if (!site_.is_strong() && try_log()) return;
+    if (site_.is_strong() || !access_.region.history.try_log(footprint_, act_)) record();
+  }
+
+ private:
+  auto judge_if_it_may_race() {
+    return [this](unsigned thread, Stamp earlier, u64 byte, const Cell& cell) {
+      if (may_race_with(device_.sites[earlier.site])) judge(earlier, byte, cell, thread);
+    };
+  }
+
+  [[gnu::noinline]] void record() {
     AccessHistory& history = access_.region.history;
-    history.spread_log();
-    const Horizon horizon{history.period(), state_.turn_start, order_.last_barrier()};
+    Cells& cells = history.cells();
+    const bool atomic = site_.strength == Strength::Atomic && !site_.block_scope;
+    const bool may_conflict = history.note_in_cells(footprint_.span, site_.writes(), atomic);
     const bool releases =
         site_.is_strong() && site_.writes() && (site_.releases || order_.has_fenced());
+    if (releases || (site_.observes && !device_.signals.empty())) {
+      record_with_signals(cells, releases);
+    } else if (may_conflict) {
+      cells.record(footprint_, act_, judge_if_it_may_race());
+    } else if (is_read_among_unordered_blocks()) {
+      cells.record_read_unless_known(footprint_, act_);
+    } else {
+      cells.record_harmless(footprint_, act_);
+    }
+  }
+
+  bool is_read_among_unordered_blocks() const {
+    return !site_.writes() && !site_.is_strong() && site_.is_ordinary && device_.signals.empty() &&
+           act_.horizon.period == state_.launch->start;
+  }
+
+  void record_with_signals(Cells& cells, bool releases) {
     Reach reach;
     if (releases && site_.releases) {
-      stamp_.tick = reach.block = device_.timeline.advance();
+      act_.stamp.tick = reach.block = device_.timeline.advance();
       reach.device = site_.block_scope ? 0 : reach.block;
     }
-    const bool updates = site_.kind == AccessKind::Atomic;
-    const auto record = [&](unsigned thread) {
-      const u64 offset = access_.offset_of(thread);
+    footprint_.threads.for_each([&](unsigned thread) {
+      const u64 offset = footprint_.offsets[thread];
       const Signals::Key key = signal_key(access_.region.serial, offset / kWordBytes);
       // A GPU does not run a read ahead of the atomic read that it depends on, and much correct
       // code relies on that, so acquiring takes no fence.
@@ -42,69 +72,20 @@ class RaceCheck {
         const auto link = device_.signals.acquire(key, device_.timeline.now());
         if (link) order_.acquire(thread, *link);
       }
-      Stamp stamp = stamp_;
-      stamp.thread = thread;
-      history.record(offset, site_.size, stamp, updates, horizon,
-                     [&](Stamp earlier, u64 byte, const Cell& cell) {
-                       if (may_race_with(device_.sites[earlier.site]))
-                         judge(earlier, byte, cell, thread);
-                     });
+      act_.stamp.thread = thread;
+      cells.record(Span{offset, offset + site_.size}, act_, judge_if_it_may_race());
       if (releases) order_.release(device_.signals, key, thread, reach);
-    };
-    const bool synchronises = releases || (site_.observes && !device_.signals.empty());
-    if (site_.size == kWordBytes && !synchronises) {
-      record_words(horizon, record);
-    } else {
-      access_.threads.for_each(record);
-    }
-  }
-
- private:
-  // Most threads of most accesses touch one word, and meet no one else there.
-  template <class Record>
-  void record_words(const Horizon horizon, Record record_carefully) {
-    AccessHistory& history = access_.region.history;
-    const exec::Addresses addresses = access_.access.addresses;
-    const u64 start = addresses[stamp_.thread] - access_.offset_of(stamp_.thread);
-    const u64 harmless_site = may_race_with(site_) ? ~u64{0} : access_.site;
-    const bool updates = site_.kind == AccessKind::Atomic;
-    Stamp stamp = stamp_;
-    stamp.bytes = low_bits(kWordBytes);
-    for (const unsigned warp : access_.threads.warps()) {
-      for (const unsigned lane : SetBits(access_.threads.lanes(warp))) {
-        const unsigned thread = warp * kWarpSize + lane;
-        const u64 offset = addresses[thread] - start;
-        stamp.thread = thread;
-        if (offset % kWordBytes != 0 ||
-            !history.try_record_word(offset / kWordBytes, stamp, updates, harmless_site, horizon))
-            [[unlikely]] {
-          record_carefully(thread);
-        }
-      }
-    }
-  }
-
-  bool try_log() const {
-    if (access_.shape == nullptr && !access_.access.addresses.is_uniform()) return false;
-    const unsigned first = stamp_.thread;
-    const u64 base = access_.offset_of(first) - (access_.shape ? access_.shape->offsets[first] : 0);
-    return access_.region.history.try_log({.stamp = stamp_,
-                                           .size = site_.size,
-                                           .block = order_.serial(),
-                                           .base = base,
-                                           .shape = access_.shape,
-                                           .span = access_.span},
-                                          access_.threads);
+    });
   }
 
   void check_against_copies(Visit& visit) {
-    (site_.writes() ? visit.use->written : visit.use->read).cover(access_.span);
+    (site_.writes() ? visit.use->written : visit.use->read).cover(footprint_.span);
     for (const std::shared_ptr<Use>& rival : visit.rivals) {
-      if (!rival->contested(site_.writes()).overlaps(access_.span)) continue;
+      if (!rival->contested(site_.writes()).overlaps(footprint_.span)) continue;
       // A kernel that polls for what a copy writes means to run beside it.
       if (site_.observes) continue;
-      access_.threads.for_each([&](unsigned thread) {
-        const u64 offset = access_.offset_of(thread);
+      footprint_.threads.for_each([&](unsigned thread) {
+        const u64 offset = footprint_.offsets[thread];
         const Span both = rival->rows->first_in({offset, offset + site_.size});
         if (both.empty()) return;
         accuse(thread, both.begin,
@@ -131,7 +112,7 @@ class RaceCheck {
     const Turn* turn = device_.timeline.turn_at(earlier.tick);
     if (turn == nullptr) return;
     const u64 end =
-        std::min(access_.offset_of(thread) + site_.size, round_up(byte + 1, kWordBytes));
+        std::min(footprint_.offsets[thread] + site_.size, round_up(byte + 1, kWordBytes));
     for (u64 at = byte; at < (earlier.side_by_side != 0 ? end : byte + 1); ++at) {
       if ((earlier.bytes >> at % kWordBytes & 1) == 0) continue;
       const unsigned other = earlier.thread_at(at % kWordBytes, theirs.size);
@@ -181,11 +162,12 @@ class RaceCheck {
     // What an asynchronous copy or a matrix store writes is not at hand.
     if (!site_.is_ordinary || !theirs.is_ordinary) return !site_.is_ordinary && !theirs.is_ordinary;
 
-    const u64 offset = access_.offset_of(thread);
+    const u64 offset = footprint_.offsets[thread];
     // Memory does not yet hold what the other threads of this same instruction store.
-    const bool alongside = earlier.tick == stamp_.tick && earlier.site == stamp_.site &&
-                           other < thread && access_.offset_of(other) == offset &&
-                           (access_.threads.lanes(other / kWarpSize) >> other % kWarpSize & 1) != 0;
+    const bool alongside =
+        earlier.tick == act_.stamp.tick && earlier.site == act_.stamp.site && other < thread &&
+        footprint_.offsets[other] == offset &&
+        (footprint_.threads.lanes(other / kWarpSize) >> other % kWarpSize & 1) != 0;
     for (u64 at = bytes.begin; at < bytes.end; ++at) {
       if ((earlier.bytes >> at % kWordBytes & 1) == 0) continue;
       const std::byte held = alongside ? byte_from(other, at - offset) : access_.region.bytes[at];
@@ -212,9 +194,10 @@ class RaceCheck {
   DeviceState& device_;
   const exec::Context& context_;
   const RegionAccess& access_;
+  const Footprint& footprint_;
   const Site& site_;
   BlockOrder& order_;
-  Stamp stamp_;
+  Act act_;
 };
 
 }  // namespace

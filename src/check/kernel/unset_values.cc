@@ -51,10 +51,7 @@ bool UnsetValues::try_quickly(const Context& context, const Op& probe) {
   const Rule rule = rule_of(probe);
   const Operands inputs = inputs_of(probe);
   if (rule == Rule::Load || rule == Rule::Store) memory_probe_ = &probe;
-  if (!are_set(context,
-               inputs.first(rule == Rule::Store ? 1 : shadow_count(rule, inputs.size())))) {
-    return false;
-  }
+  if (!are_set(context, inputs.first(shadow_count(rule, inputs.size())))) return false;
   if (rule == Rule::BeforeShuffle) return whole_warps_shuffle(context, inputs[3]);
   if (rule == Rule::AfterShuffle && !state_.state_of(*context.block).shuffling.empty())
     return false;
@@ -172,50 +169,35 @@ const Op* UnsetValues::probe_of(const exec::Access& access) const {
   return matches ? memory_probe_ : nullptr;
 }
 
-void UnsetValues::on_access(const Context& context, const RegionAccess& access) {
+void UnsetValues::follow(const Context& context, const RegionAccess& access) {
   const Op* probe = probe_of(access.access);
-  const UnsetMap& unset = access.region.unset;
+  UnsetMap& unset = access.region.unset;
   const AccessKind kind = access.access.kind;
   if (kind == AccessKind::Write && probe != nullptr && !are_set(context, inputs_of(*probe))) {
     return store(context, access, *probe);
   }
   if (unset.all_set()) return;
-  // Looking at the whole range is quicker than asking each thread, unless they are far apart.
-  constexpr u64 kDensity = 8;
-  const u64 bytes = u64{access.threads.count()} * access.access.size;
-  if (access.span.size() <= kDensity * bytes && unset.all_set(access.span)) return;
-
+  const Footprint& footprint = access.footprint;
   if (kind == AccessKind::Read) {
-    if (probe != nullptr) load(context, access, *probe);
+    if (probe != nullptr && !unset.all_set(footprint)) load(context, access, *probe);
     return;
   }
-  if (state_.device.sites[access.site].accumulates) {
-    access.threads.for_each([&](unsigned thread) {
+  if (access.facts.accumulates) {
+    if (unset.all_set(footprint)) return;
+    footprint.threads.for_each([&](unsigned thread) {
       const Marks marks =
-          read_marks(access, access.offset_of(thread), std::min(access.access.size, 8U));
+          read_marks(access, footprint.offsets[thread], std::min(footprint.size, 8U));
       accuse(first_mark(marks), access.site, thread, Purpose::Atomic);
     });
   }
-  set_all(access);
-}
-
-void UnsetValues::set_all(const RegionAccess& access) {
-  const u32 size = access.access.size;
-  const bool dense = access.shape != nullptr && access.shape->spacing >= size &&
-                     u64{access.threads.count()} * size == access.span.size();
-  if (dense) return access.region.unset.fill(access.span, kSet);
-  access.threads.for_each([&](unsigned thread) {
-    const u64 offset = access.offset_of(thread);
-    if (size <= sizeof(Marks)) return access.region.unset.put(offset, size, 0);
-    access.region.unset.fill({offset, offset + size}, kSet);
-  });
+  unset.set(footprint);
 }
 
 Marks UnsetValues::read_marks(const RegionAccess& access, u64 offset, unsigned bytes) {
   const ArrayPtr& array = access.region.array;
   return change_marks(access.region.unset.get(offset, bytes), [&](Mark mark) {
     if (mark != kNeverWritten) return mark;
-    if (array->is_shared() && state_.device.sites[access.site].in_library()) return kSet;
+    if (array->is_shared() && access.facts.in_library()) return kSet;
     return state_.device.origins.intern({array, offset, access.site});
   });
 }
@@ -223,9 +205,9 @@ Marks UnsetValues::read_marks(const RegionAccess& access, u64 offset, unsigned b
 void UnsetValues::load(const Context& context, const RegionAccess& access, const Op& probe) {
   const unsigned bytes = number_of(probe);
   for (std::size_t part = 0; part < probe.results.size(); ++part) {
-    access.threads.for_each([&](unsigned thread) {
+    access.footprint.threads.for_each([&](unsigned thread) {
       mark_result(context, probe.results[part], thread,
-                  read_marks(access, access.offset_of(thread) + part * bytes, bytes));
+                  read_marks(access, access.footprint.offsets[thread] + part * bytes, bytes));
     });
   }
 }
@@ -236,17 +218,17 @@ void UnsetValues::store(const Context& context, const RegionAccess& access, cons
   const unsigned bytes = number_of(probe);
   const Operands values = inputs_of(probe).subspan(1, access.access.size / bytes);
   for (std::size_t part = 0; part < values.size(); ++part) {
-    access.threads.for_each([&](unsigned thread) {
+    access.footprint.threads.for_each([&](unsigned thread) {
       Marks marks = context.read(values[part], thread) & low_bits(8 * bytes);
       const Mark result = array.is_shared() ? kSet : device.origins.first_computed(marks);
-      if (result != kSet && device.sites[access.site].in_library()) {
+      if (result != kSet && access.facts.in_library()) {
         device.holds_unset_results = true;
       } else if (result != kSet) {
         accuse(result, access.site, thread, Purpose::Store);
         marks = 0;
       }
       if (array.host_visible()) return;
-      access.region.unset.put(access.offset_of(thread) + part * bytes, bytes, marks);
+      access.region.unset.put(access.footprint.offsets[thread] + part * bytes, bytes, marks);
     });
   }
 }

@@ -14,7 +14,11 @@ class UnsetValues {
   bool try_quickly(const exec::Context& context, const exec::Op& probe);
   void run(const exec::Context& context, const exec::Op& probe);
 
-  void on_access(const exec::Context& context, const RegionAccess& access);
+  void on_access(const exec::Context& context, const RegionAccess& access) {
+    if (access.access.kind != AccessKind::Read || !access.region.unset.all_set()) {
+      follow(context, access);
+    }
+  }
   void on_local_access(const exec::Context& context, const exec::Access& access);
   // These lanes go on from a collective at which the lanes `present` have arrived.
   void on_collective_release(unsigned warp, exec::LaneMask lanes, exec::LaneMask present);
@@ -30,9 +34,9 @@ class UnsetValues {
 
   // The probe that stands before this instruction, if it has one.
   const exec::Op* probe_of(const exec::Access& access) const;
+  void follow(const exec::Context& context, const RegionAccess& access);
   void load(const exec::Context& context, const RegionAccess& access, const exec::Op& probe);
   void store(const exec::Context& context, const RegionAccess& access, const exec::Op& probe);
-  void set_all(const RegionAccess& access);
   Marks read_marks(const RegionAccess& access, u64 offset, unsigned bytes);
   void accuse(Mark mark, SiteId site, unsigned thread, Purpose purpose);
 

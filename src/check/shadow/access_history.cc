@@ -3,143 +3,161 @@
 namespace warplab::check {
 namespace {
 
-constexpr u64 kSmallestLogBytes = u64{64} << 10;
+// How many of the latest entries are compared with an access by their own ranges, and how many are
+// searched for the same threads on the same bytes.
+constexpr std::size_t kComparedEntries = 4;
+constexpr std::size_t kSearchedEntries = 16;
 
-bool is_single(const exec::ThreadSet& threads) {
-  return std::has_single_bit(threads.warp_mask()) &&
-         std::has_single_bit(threads.lanes(*threads.warps()));
-}
-
-// Whether no two threads touch the same byte.
-bool is_private(const GroupAccess& access, bool alone) {
-  return alone || (access.shape != nullptr && access.shape->spacing >= access.size);
-}
-
-// Extends `kept` by the bytes of `stamp`, if one stamp can say who took each.
-bool absorb(Stamp& kept, Stamp stamp, u32 size) {
-  if (kept.bytes == 0 || kept.tick != stamp.tick || kept.site != stamp.site) return false;
-  const auto held = static_cast<u32>(kept.bytes);
-  const unsigned first = std::countr_zero(static_cast<u32>(stamp.bytes));
-  if (kept.side_by_side != 0 || kept.thread != stamp.thread) {
-    const bool extends = first == static_cast<unsigned>(std::bit_width(held)) &&
-                         (kept.side_by_side != 0 || static_cast<u32>(std::popcount(held)) == size);
-    if (!extends || kept.thread + (first - std::countr_zero(held)) / size != stamp.thread) {
-      return false;
-    }
-    kept.side_by_side = 1;
-  }
-  kept.bytes |= stamp.bytes;
-  return true;
+std::span<const AccessLog::Entry> latest(std::span<const AccessLog::Entry> entries,
+                                         std::size_t count) {
+  return entries.last(std::min(count, entries.size()));
 }
 
 }  // namespace
 
 void AccessHistory::begin_period(Tick now, bool forget) {
+  if (forget) {
+    retired_.clear();
+    retired_bytes_ = retired_writers_ = 0;
+  } else if (!log_.entries().empty()) {
+    retire_log();
+  }
+  log_.clear();
+  claims_.clear();
+  cells_.begin_period();
   period_ = now;
   logging_ = true;
-  recent_count_ = 0;
-  read_ = written_ = all_written_ = {};
-  if (forget) clear_log();
-  old_entries_ = log_.size();
+  summed_ = claimed_ = 0;
+  read_ = written_ = all_written_ = not_atomic_ = {};
+}
+
+// The oldest periods make room, but never the latest, nor the latest that wrote.
+void AccessHistory::retire_log() {
+  retired_bytes_ += log_.bytes();
+  retired_writers_ += log_.has_writes() ? 1 : 0;
+  retired_.push_back(std::exchange(log_, {}));
+  const u64 most_bytes = std::max(kSmallestLogBytes, size_ / 2);
+  for (auto old = retired_.begin(); retired_bytes_ > most_bytes && &*old != &retired_.back();) {
+    if (old->has_writes() && retired_writers_ == 1) {
+      ++old;
+      continue;
+    }
+    retired_bytes_ -= old->bytes();
+    retired_writers_ -= old->has_writes() ? 1 : 0;
+    old = retired_.erase(old);
+  }
 }
 
 void AccessHistory::merge_periods() {
+  if (logging_) spread_log();
   period_ = 0;
-  spread_log();
+  all_written_ = not_atomic_ = {0, size_};
 }
 
-bool AccessHistory::may_conflict(const GroupAccess& access, bool alone) const {
-  const bool writes = access.stamp.writes != 0;
-  if (!writes && !access.span.overlaps(all_written_)) return false;
-  if (access.span.overlaps(written_)) return true;
-  if (writes && (!is_private(access, alone) || access.span.overlaps(read_))) return true;
-  for (const auto& [other, other_alone] :
-       std::span(recent_).first(std::min(recent_count_, recent_.size()))) {
-    if ((!writes && other.stamp.writes == 0) || !other.span.overlaps(access.span)) continue;
-    if (other.block != access.block) return true;
-    // Each thread comes back to its own element, as in `x[i] += 1`.
-    const bool same_thread = alone && other_alone && other.stamp.thread == access.stamp.thread;
-    const bool same_elements = other.shape == access.shape && other.base == access.base &&
-                               other.size == access.size && is_private(access, false);
-    if (!same_thread && !same_elements) return true;
+// Wide reads that fill the log have covered the array several times over, so more of them say
+// little that is new.
+bool AccessHistory::can_leave_out(const Footprint& read) const {
+  const u64 threads = read.whole_block ? read.shape->offsets().size() : read.threads.count();
+  return log_.entries().size() * threads * read.size >= 2 * size_;
+}
+
+bool AccessHistory::try_log_carefully(const Footprint& footprint, const Act& act) {
+  if (!AccessLog::can_hold(footprint)) return false;
+  if (repeats_entry(footprint, act.stamp)) return true;
+  const bool writes = act.stamp.writes != 0;
+  const bool in_doubt = ranges_may_conflict(footprint, act);
+  if (log_is_full()) {
+    return !writes && !in_doubt && footprint.shape != nullptr && can_leave_out(footprint);
+  }
+  if (in_doubt && !try_claim(footprint, act)) return false;
+  log_.add(footprint, act);
+  if (writes) all_written_.cover(footprint.span);
+  return true;
+}
+
+// As in a loop that does `sum[i] += x`. Parts of a word push each other out of its cell, so for
+// them a repeat is not idle.
+bool AccessHistory::repeats_entry(const Footprint& footprint, Stamp stamp) const {
+  if (footprint.size < kWordBytes) return false;
+  const std::span<const Entry> last_two = latest(log_.entries(), 2);
+  for (auto entry = last_two.rbegin(); entry != last_two.rend(); ++entry) {
+    if (!log_.matches(*entry, footprint)) break;
+    if (entry->stamp == stamp) return true;
   }
   return false;
 }
 
-void AccessHistory::note_range(const GroupAccess& access, bool alone) {
-  Recent& oldest = recent_[recent_count_ % recent_.size()];
-  if (recent_count_++ >= recent_.size()) {
-    (oldest.access.stamp.writes != 0 ? written_ : read_).cover(oldest.access.span);
+bool AccessHistory::ranges_may_conflict(const Footprint& footprint, const Act& act) {
+  const bool writes = act.stamp.writes != 0;
+  const Span span = footprint.span;
+  if (!writes && !span.overlaps(all_written_)) return false;
+  if (writes && !footprint.is_private()) return true;
+
+  const std::span<const Entry> entries = log_.entries();
+  for (; summed_ + kComparedEntries < entries.size(); ++summed_) {
+    (entries[summed_].stamp.writes != 0 ? written_ : read_).cover(entries[summed_].span);
   }
-  oldest = {access, alone};
-  if (access.stamp.writes != 0) all_written_.cover(access.span);
+  if (span.overlaps(written_) || (writes && span.overlaps(read_))) return true;
+  return std::ranges::any_of(entries.subspan(summed_), [&](const Entry& entry) {
+    if ((!writes && entry.stamp.writes == 0) || !entry.span.overlaps(span)) return false;
+    if (entry.turn != act.horizon.turn) return true;
+    // Each thread comes back to its own element, as in `x[i] += 1`.
+    const bool same_elements = footprint.has_private_shape() && entry.shape == footprint.shape &&
+                               entry.base == footprint.base() && entry.size == footprint.size;
+    return !same_elements &&
+           !(is_single(footprint.threads) && log_.threads_of(entry) == footprint.threads);
+  });
 }
 
-bool AccessHistory::try_log(const GroupAccess& access, const exec::ThreadSet& threads) {
-  const bool alone = is_single(threads);
-  if (!logging_ || may_conflict(access, alone)) return false;
-
-  const u64 log_bytes = log_.size() * sizeof(Logged) + thread_sets_.size() * sizeof(threads);
-  if (log_bytes >= std::max(kSmallestLogBytes, size_ / 2)) {
-    if (old_entries_ == log_.size()) {
-      clear_log();
-    } else if (old_entries_ != 0) {
-      log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(old_entries_));
-      old_entries_ = 0;
-    } else {
-      // Wide reads that fill the log have covered the array several times over, so more of them
-      // say little that is new.
-      const u64 bytes_each = u64{threads.count()} * access.size;
-      if (access.stamp.writes != 0 || log_.size() * bytes_each < 2 * size_) return false;
-      note_range(access, alone);
-      return true;
-    }
-  }
-  note_range(access, alone);
-  if (thread_sets_.empty() || thread_sets_.back() != threads) thread_sets_.push_back(threads);
-  log_.push_back({access.stamp, access.base, access.shape,
-                  static_cast<u32>(thread_sets_.size() - 1), access.size});
-  return true;
-}
-
-void AccessHistory::replay_log() {
-  for (const Logged& logged : log_) {
-    Stamp stamp = logged.stamp;
-    const Horizon horizon{.period = stamp.tick < period_ ? 0 : period_, .turn = stamp.tick};
-    thread_sets_[logged.threads].for_each([&](unsigned thread) {
-      stamp.thread = thread;
-      const u64 offset = logged.base + (logged.shape ? logged.shape->offsets[thread] : 0);
-      record(offset, logged.size, stamp, false, horizon, [](Stamp, u64, const Cell&) {});
+bool AccessHistory::try_claim(const Footprint& footprint, const Act& act) {
+  const std::span<const Entry> entries = log_.entries();
+  for (; claimed_ < entries.size(); ++claimed_) {
+    log_.unpack(entries[claimed_], [&](const Footprint& logged, const Act& logged_act) {
+      claim(logged, logged_act, entries.first(claimed_));
     });
   }
-  clear_log();
+  // The access is about to be the next entry.
+  ++claimed_;
+  return claim(footprint, act, entries);
 }
 
-void AccessHistory::clear_log() {
+// Claims do not know their threads, so threads that come back to their bytes are found in the log.
+bool AccessHistory::claim(const Footprint& footprint, const Act& act,
+                          std::span<const Entry> before) {
+  const bool writes = act.stamp.writes != 0;
+  bool after_own_read = false;
+  for (const Entry& entry : latest(before, kSearchedEntries)) {
+    if (entry.turn != act.horizon.turn || !log_.matches(entry, footprint)) continue;
+    // Whatever conflicts with this access has conflicted with that one.
+    if (!writes || entry.stamp.writes != 0) return true;
+    after_own_read = true;
+  }
+  return writes ? claims_.write(footprint, after_own_read) : claims_.read(footprint);
+}
+
+void AccessHistory::spread_log() {
+  const auto replay = [&](const AccessLog& log) {
+    for (const Entry& entry : log.entries()) {
+      log.unpack(entry, [&](const Footprint& footprint, const Act& act) {
+        cells_.record_harmless(footprint, act);
+      });
+    }
+  };
+  for (; !retired_.empty(); retired_.pop_front()) replay(retired_.front());
+  retired_bytes_ = retired_writers_ = 0;
+  replay(log_);
+  for (const Entry& entry : log_.entries()) not_atomic_.cover(entry.span);
+  if (log_.bytes() > kSmallestLogBytes) log_ = {};
   log_.clear();
-  thread_sets_.clear();
-  old_entries_ = 0;
+  logging_ = false;
 }
 
-void AccessHistory::remember_part(Cell& cell, Stamp stamp, u32 size, bool stores,
-                                  const Horizon& horizon) {
-  if (!stores) {
-    if (!absorb(cell.latest, stamp, size)) push(cell, stamp, horizon);
-    return;
-  }
-  for (Stamp* earlier : {&cell.store, &cell.latest, &cell.farthest}) {
-    // The bytes of a stamp for several threads say which took which, so they stay together.
-    if (earlier->side_by_side == 0) earlier->bytes &= ~stamp.bytes;
-  }
-  if (absorb(cell.store, stamp, size)) return;
-  if (distance(cell.store, stamp, horizon) != 0) push(cell, cell.store, horizon);
-  cell.store = stamp;
-}
-
-void AccessHistory::add_page(u64 page) {
-  if (page >= pages_.size()) pages_.resize(page + 1);
-  pages_[page] = std::make_unique<Cell[]>(
-      std::min(kPageWords, divide_up(size_, kWordBytes) - page * kPageWords));
+bool AccessHistory::note_in_cells(Span span, bool writes, bool atomic) {
+  const bool meets_a_write = writes || span.overlaps(all_written_);
+  const bool may_conflict = meets_a_write && (!atomic || span.overlaps(not_atomic_));
+  if (writes) all_written_.cover(span);
+  if (!atomic) not_atomic_.cover(span);
+  return may_conflict;
 }
 
 }  // namespace warplab::check

@@ -19,7 +19,9 @@ RegionPtr Allocations::add(const memory::Allocation& allocation, std::optional<H
             .address = allocation.address,
             .size = allocation.size,
             .symbol = allocation.variable,
-            .allocated_at = site});
+            .allocated_at = site,
+            .allocation_sites = sites_});
+  if (site) sites_->insert(*site);
   // The host's writes to memory that it can see go unobserved, and so do a surface's.
   const bool starts_unset =
       allocation.variable.empty() &&

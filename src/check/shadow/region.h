@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "check/shadow/access_history.h"
 #include "check/shadow/unset_map.h"
@@ -20,6 +21,8 @@ struct Array {
   // Of a variable; mangled.
   std::string symbol;
   std::optional<HostSite> allocated_at;
+  // Those of all allocations; see name_allocation.
+  std::shared_ptr<const std::set<HostSite>> allocation_sites;
   std::optional<HostSite> freed_at;
   bool freed = false;
   // Its contents may be wrong through a bug that has been found.
@@ -85,6 +88,7 @@ class Allocations {
   std::map<u64, RegionPtr> live_;
   std::map<u64, ArrayPtr> arrays_;
   std::deque<ArrayPtr> freed_;
+  std::shared_ptr<std::set<HostSite>> sites_ = std::make_shared<std::set<HostSite>>();
 };
 
 }  // namespace warplab::check

@@ -1,26 +1,41 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "exec/pattern.h"
+#include "check/shadow/span.h"
+#include "exec/thread_set.h"
 
 namespace warplab::check {
 
-// A pattern of addresses that outlives its launch.
-struct Shape {
+// A pattern of addresses for a whole block, which outlives its launch.
+class Shape {
+ public:
+  explicit Shape(std::span<const i64> offsets);
+
   // By thread.
-  std::vector<i64> offsets;
+  std::span<const i64> offsets() const { return offsets_; }
+  const exec::ThreadSet& threads() const { return threads_; }
   // The least distance between two threads' addresses.
-  u64 spacing = 0;
+  u64 spacing() const { return spacing_; }
+  // The stretches that are covered if each thread takes `size` bytes, counted from the lowest.
+  std::span<const Span> runs(u32 size) const;
+
+ private:
+  std::vector<i64> offsets_;
+  exec::ThreadSet threads_;
+  u64 spacing_ = ~u64{0};
+  mutable std::map<u32, std::vector<Span>> runs_by_size_;
 };
 
 // Equal shapes are one object.
 class Shapes {
  public:
   // Null once too many are kept.
-  const Shape* intern(const exec::Pattern& pattern, unsigned threads);
+  const Shape* intern(std::span<const i64> offsets);
 
  private:
   std::unordered_multimap<std::size_t, std::unique_ptr<Shape>> shapes_;

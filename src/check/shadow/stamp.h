@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 
 #include "check/order/timeline.h"
 #include "check/sites.h"
@@ -25,18 +25,31 @@ struct Stamp {
     if (side_by_side == 0) return thread;
     return thread + (byte - std::countr_zero(static_cast<u32>(bytes))) / element_bytes;
   }
+  bool operator==(const Stamp&) const = default;
 };
 
-// What is remembered of one word: its last store, and two of the reads and atomic updates since.
-struct Cell {
-  Stamp store;
-  Stamp latest;
-  // The one that a later access is least likely to come after.
-  Stamp farthest;
+// Tells stamps that the running block's threads already come after from the rest.
+struct Horizon {
+  // All before it is ordered.
+  Tick period = 0;
+  // From here on stamps are the block's own, and those before `barrier` are ordered.
+  Tick turn = 0;
+  Tick barrier = 0;
 
-  std::array<Stamp, 3> stamps() const { return {store, latest, farthest}; }
+  bool has_passed(Tick tick) const {
+    const bool before_barrier = tick - turn < std::max(barrier, turn) - turn;
+    return (unsigned{tick < period} | unsigned{before_barrier}) != 0;
+  }
 };
 
-static_assert(sizeof(Cell) == 6 * kWordBytes);
+// What an instruction does, and when.
+struct Act {
+  Stamp stamp;
+  Horizon horizon;
+  // It is an atomic that reads and writes, which hides no earlier access.
+  bool updates = false;
+
+  bool stores() const { return stamp.writes != 0 && !updates; }
+};
 
 }  // namespace warplab::check

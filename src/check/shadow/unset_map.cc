@@ -1,13 +1,15 @@
 #include "check/shadow/unset_map.h"
 
 #include <cstring>
+#include <span>
 
 namespace warplab::check {
 namespace {
 
 unsigned count_unset(Marks marks) {
   constexpr Marks kLowBits = repeated(0x7f, 8);
-  return std::popcount((((marks & kLowBits) + kLowBits) | marks) & ~kLowBits);
+  const Marks ones = ((((marks & kLowBits) + kLowBits) | marks) & ~kLowBits) >> 7;
+  return ones * repeated(1, 8) >> 56;
 }
 
 Marks read_marks(const Mark* from, unsigned bytes) {
@@ -25,7 +27,8 @@ u64 count_unset(const Mark* marks, u64 count) {
   u64 unset = 0;
   u64 at = 0;
   for (; at + 8 <= count; at += 8) unset += count_unset(read_marks(marks + at, 8));
-  return unset + count_unset(read_marks(marks + at, static_cast<unsigned>(count - at)));
+  for (; at < count; ++at) unset += marks[at] != kSet ? 1 : 0;
+  return unset;
 }
 
 }  // namespace
@@ -51,6 +54,52 @@ void UnsetMap::recount(Page& page, u64 before, u64 after) {
   page.unset += static_cast<u32>(after - before);
   unset_ += after - before;
   if (page.unset == 0) page.marks.reset();
+}
+
+bool UnsetMap::has_only_set_pages(Span span) const {
+  constexpr u64 kMostPages = 32;
+  const u64 first = span.begin / kPageBytes;
+  const u64 count = divide_up(span.end, kPageBytes) - first;
+  return count <= kMostPages &&
+         std::ranges::all_of(std::span(pages_).subspan(first, count),
+                             [](const Page& page) { return page.unset == 0; });
+}
+
+void UnsetMap::prefetch(const Footprint& footprint) const {
+  footprint.prefetch([&](u64 offset) {
+    const Mark* marks = pages_[offset / kPageBytes].marks.get();
+    return marks != nullptr ? marks + offset % kPageBytes : nullptr;
+  });
+}
+
+bool UnsetMap::all_set(const Footprint& footprint) const {
+  if (has_only_set_pages(footprint.span)) return true;
+  prefetch(footprint);
+  bool all = true;
+  footprint.for_each_run([&](Span run) { all = all && find_unset(run) == run.end; });
+  return all;
+}
+
+template <class Element>
+WARPLAB_INLINE void UnsetMap::set_element(u64 offset) {
+  Page& page = pages_[offset / kPageBytes];
+  if (!page.marks || offset % sizeof(Element) != 0) return set({offset, offset + sizeof(Element)});
+  Mark* marks = &page.marks[offset % kPageBytes];
+  Element old;
+  std::memcpy(&old, marks, sizeof old);
+  std::memset(marks, kSet, sizeof old);
+  recount(page, count_unset(old), 0);
+}
+
+void UnsetMap::set(const Footprint& footprint) {
+  if (has_only_set_pages(footprint.span)) return;
+  prefetch(footprint);
+  footprint.for_each_run([&](Span run) WARPLAB_INLINE_LAMBDA {
+    if (run.size() == sizeof(u8)) return set_element<u8>(run.begin);
+    if (run.size() == sizeof(u32)) return set_element<u32>(run.begin);
+    if (run.size() == sizeof(u64)) return set_element<u64>(run.begin);
+    set(run);
+  });
 }
 
 u64 UnsetMap::find_unset(Span span) const {
@@ -98,7 +147,7 @@ void UnsetMap::fill(Span span, Mark mark) {
     if (mark == kSet && page.unset == 0) continue;
     const u64 count = end - at;
     const u64 after = mark == kSet ? 0 : count;
-    if (count == size_of(index) && mark <= kNeverWritten) {
+    if (count == size_of(index)) {
       page.marks.reset();
       recount(page, page.unset, after);
       continue;

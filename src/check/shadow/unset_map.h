@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "check/shadow/span.h"
+#include "check/shadow/footprint.h"
 
 namespace warplab::check {
 
@@ -30,13 +30,14 @@ class UnsetMap {
 
   void reset(bool unset);
   bool all_set() const { return unset_ == 0; }
-  bool all_set(Span span) const { return unset_ == 0 || find_unset(span) == span.end; }
+  bool all_set(const Footprint& footprint) const;
   // The offset of the first byte that is not set, or `span.end`.
   u64 find_unset(Span span) const;
 
   Marks get(u64 offset, unsigned bytes) const;
   void put(u64 offset, unsigned bytes, Marks marks);
-  void fill(Span span, Mark mark);
+  void set(Span span) { fill(span, kSet); }
+  void set(const Footprint& footprint);
   void copy(u64 to, const UnsetMap& source, Span from);
 
  private:
@@ -51,6 +52,13 @@ class UnsetMap {
   u32 size_of(u64 page) const {
     return static_cast<u32>(std::min(kPageBytes, size_ - page * kPageBytes));
   }
+  // A quick test, which gives up on a very long range.
+  bool has_only_set_pages(Span span) const;
+  void prefetch(const Footprint& footprint) const;
+  template <class Element>
+  void set_element(u64 offset);
+  // With kSet or kNeverWritten.
+  void fill(Span span, Mark mark);
   Mark* marks_of(u64 page);
   void recount(Page& page, u64 before, u64 after);
 

@@ -109,26 +109,6 @@ RuleOutcome apply_rule(Rule rule, unsigned number, std::span<const u64> in, unsi
   }
 }
 
-std::size_t shadow_count(Rule rule, std::size_t sources) {
-  switch (rule) {
-    case Rule::ExtractField:
-    case Rule::BeforeShuffle:
-      return 1;
-    case Rule::And:
-    case Rule::Or:
-    case Rule::ClearField:
-    case Rule::ShiftLeft:
-    case Rule::ShiftRight:
-    case Rule::InsertField:
-      return 2;
-    case Rule::Permute:
-    case Rule::Select:
-      return 3;
-    default:
-      return sources;
-  }
-}
-
 unsigned shuffle_source(ShuffleMode mode, unsigned lane, u32 operand, u32 control) {
   const u32 distance = operand & 31;
   const u32 segment = control >> 8 & 31;

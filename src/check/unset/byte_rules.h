@@ -16,8 +16,28 @@ struct RuleOutcome {
 // One thread's result number `result`, for a rule from Compute to Select. `in` follows the number.
 RuleOutcome apply_rule(Rule rule, unsigned number, std::span<const u64> in, unsigned result);
 
-// How many of those sources are shadows; the values come after them.
-std::size_t shadow_count(Rule rule, std::size_t sources);
+// How many sources decide what a probe does: they are shadows, and come first. What a store writes
+// is looked at only by the access itself.
+constexpr std::size_t shadow_count(Rule rule, std::size_t sources) {
+  switch (rule) {
+    case Rule::ExtractField:
+    case Rule::BeforeShuffle:
+    case Rule::Store:
+      return 1;
+    case Rule::And:
+    case Rule::Or:
+    case Rule::ClearField:
+    case Rule::ShiftLeft:
+    case Rule::ShiftRight:
+    case Rule::InsertField:
+      return 2;
+    case Rule::Permute:
+    case Rule::Select:
+      return 3;
+    default:
+      return sources;
+  }
+}
 
 // The lane whose value a shuffle gives to `lane`.
 unsigned shuffle_source(ShuffleMode mode, unsigned lane, u32 operand, u32 control);

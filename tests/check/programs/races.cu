@@ -38,6 +38,21 @@ __global__ void store_by_block(int* out, int step) {
 CASE(blocks_store_different_values) { store_by_block<<<dim3(1, 2), 32>>>(Unset<int>(32), 1); }
 CASE(blocks_store_one_value) { store_by_block<<<dim3(1, 2), 32>>>(Unset<int>(32), 0); }
 
+__global__ void fill_tiles(char* image, int step) {
+  const int x = blockIdx.x * step + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  image[y * 128 + x] = blockIdx.x;  // FAULT tiles_share_a_column: race
+}
+CASE(tiles_share_a_column) { fill_tiles<<<dim3(8, 8), dim3(16, 16)>>>(Unset<char>(128 * 128), 15); }
+CASE(tiles_side_by_side) { fill_tiles<<<dim3(8, 8), dim3(16, 16)>>>(Unset<char>(128 * 128), 16); }
+
+// So many reads of the table overflow the checker's log.
+__global__ void look_up(int* table, int* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = table[(out[i] + i * 7) % 100];              // FAULT table_changed_by_last_thread: race
+  if (i == gridDim.x * blockDim.x - 1) table[99] = 1;  // FAULT table_changed_by_last_thread: race
+}
+CASE(table_changed_by_last_thread) { look_up<<<200, 256>>>(Zeros<int>(100), Zeros<int>(51200)); }
+
 __global__ void deliberate(int* out) {
   *out = threadIdx.x;  // warplab: allow race
 }

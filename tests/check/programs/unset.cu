@@ -60,6 +60,16 @@ __global__ void sum(float* out, int filled, int wanted) {
 CASE(tail_of_a_tile) { sum<<<1, 64>>>(Unset<float>(1), 50, 64); }
 CASE(tail_summed_but_unused) { sum<<<1, 64>>>(Unset<float>(1), 32, 32); }
 
+__global__ void transpose(int* out, int shift) {
+  __shared__ int tile[16][17];
+  tile[threadIdx.y][threadIdx.x] = 1;
+  __syncthreads();
+  const int value = tile[threadIdx.x][threadIdx.y + shift];
+  out[threadIdx.y * 16 + threadIdx.x] = value + 1;  // FAULT padding_of_a_tile: uninitialized
+}
+CASE(padding_of_a_tile) { transpose<<<1, dim3(16, 16)>>>(Unset<int>(256), 1); }
+CASE(beside_the_padding) { transpose<<<1, dim3(16, 16)>>>(Unset<int>(256), 0); }
+
 __global__ void choose(const float* in, float* out, int n) {
   const float scaled = 3 * in[threadIdx.x];
   out[threadIdx.x] = threadIdx.x < n ? scaled : 0;

@@ -1,0 +1,58 @@
+#include "check/shadow/access_log.h"
+
+namespace warplab::check {
+
+u32 AccessLog::add_threads(const exec::ThreadSet& threads) {
+  if (thread_sets_.empty() || thread_sets_.back() != threads) {
+    thread_sets_.push_back(threads);
+    bytes_ += sizeof threads;
+  }
+  return static_cast<u32>(thread_sets_.size() - 1);
+}
+
+u64 AccessLog::add_offsets(const Footprint& footprint) {
+  std::array<u32, exec::kMaxThreads> packed;
+  std::size_t count = 0;
+  exec::Addresses from_lowest = footprint.offsets;
+  from_lowest.base -= footprint.span.begin;
+  for_each_thread(footprint.threads,
+                  [&](std::size_t thread) { packed[count++] = from_lowest[thread]; });
+  offsets_.insert(offsets_.end(), packed.begin(), packed.begin() + count);
+  bytes_ += count * sizeof(u32);
+  return offsets_.size() - count;
+}
+
+void AccessLog::clear() {
+  entries_.clear();
+  thread_sets_.clear();
+  offsets_.clear();
+  bytes_ = 0;
+  has_writes_ = false;
+}
+
+bool AccessLog::has_same_offsets(const Entry& entry, const Footprint& footprint) const {
+  if (entry.shape != footprint.shape || entry.size != footprint.size) return false;
+  if (threads_of(entry) != footprint.threads) return false;
+  if (entry.shape != nullptr) return true;
+  const u32* next = &offsets_[entry.base];
+  return footprint.threads.all_of(
+      [&](unsigned thread) { return entry.span.begin + *next++ == footprint.offsets[thread]; });
+}
+
+Footprint AccessLog::footprint_of(const Entry& entry, std::span<u64> room) const {
+  Footprint footprint{.threads = threads_of(entry),
+                      .whole_block = entry.threads == kAllOfShape,
+                      .size = entry.size,
+                      .shape = entry.shape,
+                      .span = entry.span};
+  if (entry.shape != nullptr) {
+    footprint.offsets = {entry.base, reinterpret_cast<const u64*>(entry.shape->offsets().data())};
+    return footprint;
+  }
+  const u32* next = &offsets_[entry.base];
+  for_each_thread(footprint.threads, [&](std::size_t thread) { room[thread] = *next++; });
+  footprint.offsets = {entry.span.begin, room.data()};
+  return footprint;
+}
+
+}  // namespace warplab::check
