@@ -1,6 +1,7 @@
 #include "check/call_errors.h"
 
 #include "check/findings/names.h"
+#include "check/findings/source_text.h"
 #include "support/language.h"
 
 namespace warplab::check {
@@ -63,7 +64,7 @@ bool CallErrors::drops_status(std::string_view call, HostSite site) const {
   const SourceLine where = host_.line_of(site);
   const std::string line = host_.text_of(where);
   if (call.ends_with("cudaLaunchKernel") && line.contains("<<<")) return true;
-  return line.contains(call) && drops_result(line, host_.text_of({where.file, where.line - 1}));
+  return drops_result(line, host_.text_of({where.file, where.line - 1}), call);
 }
 
 bool CallErrors::is_chevron_launch(const FailedCall& call, const SourceLine& where) const {

@@ -1,17 +1,22 @@
 #include "check/checker.h"
 
-#include "check/findings/names.h"
-#include "support/language.h"
-
 namespace warplab::check {
 namespace {
 
 using memory::AllocationKind;
 using report::Finding;
-using report::FindingKind;
 
 bool any_has(const std::deque<Suspect>& suspects, Cause cause) {
   return std::ranges::find(suspects, cause, &Suspect::cause) != suspects.end();
+}
+
+// After that, the order of threads and the contents of memory are anyone's guess.
+bool has_lost_step(const std::deque<Suspect>& suspects) {
+  return any_has(suspects, Cause::DifferentBarriers) || any_has(suspects, Cause::LaneNeverArrives);
+}
+
+bool has_strayed(const std::deque<Suspect>& suspects) {
+  return any_has(suspects, Cause::StrayAccess) || any_has(suspects, Cause::Misaligned);
 }
 
 }  // namespace
@@ -38,18 +43,7 @@ void Checker::freed(const memory::Allocation& allocation, std::optional<HostSite
     if (device_.timeline.orders(*use->operation, *release)) continue;
     const auto conflict = find_conflict(*region, *use, {.width = allocation.size}, true);
     if (!conflict) continue;
-    Finding finding{
-        .kind = FindingKind::UseAfterFree,
-        .where = explainer().line_of(conflict->first),
-        .message = tr("{} {} {}, which another stream may have freed by then",
-                      "{} {} {}，而那时另一个流可能已经释放了它", use->operation->name,
-                      explainer().verb_of(conflict->first), name_of(*region->array, host_)),
-        .advice =
-            tr("free it in the stream that uses it, or make the freeing stream wait for an event",
-               "请在使用它的流中释放，或让负责释放的流等待一个事件")};
-    relate_allocation(finding, *region->array, host_);
-    log_.add(std::move(finding));
-    return;
+    return log_.add(explainer().freed_while_in_use(*region->array, conflict->first));
   }
 }
 
@@ -84,14 +78,18 @@ std::unique_ptr<LaunchChecker> Checker::watch(u64 operation, const exec::Kernel&
 }
 
 bool Checker::ended(LaunchChecker& launch, const std::optional<exec::Fault>& fault) {
+  constexpr std::size_t kMostHeld = 1024;
   const SpinLock::Guard guard(device_.lock);
   LaunchState& state = launch.state();
-  const std::deque<Suspect>& suspects = state.suspects;
-  // After these, the order of threads and the contents of memory are anyone's guess.
-  const bool lost_step =
-      any_has(suspects, Cause::DifferentBarriers) || any_has(suspects, Cause::LaneNeverArrives);
-  const bool strayed =
-      any_has(suspects, Cause::StrayAccess) || any_has(suspects, Cause::Misaligned);
+  sift(state.suspects);
+  if (fault || held_.size() > kMostHeld) report_held();
+  if (state.signals_host && !host_visible_.empty()) state.launch->signals_host = true;
+  return !fault || account_for(*fault, launch);
+}
+
+void Checker::sift(const std::deque<Suspect>& suspects) {
+  const bool lost_step = has_lost_step(suspects);
+  const bool strayed = has_strayed(suspects);
   const bool unset_address = std::ranges::any_of(suspects, [](const Suspect& suspect) {
     return suspect.cause == Cause::UnsetUse && suspect.purpose == Purpose::Address;
   });
@@ -105,36 +103,26 @@ bool Checker::ended(LaunchChecker& launch, const std::optional<exec::Fault>& fau
       report(suspect);
     }
   }
-  constexpr std::size_t kMostHeld = 1024;
-  if (fault || held_.size() > kMostHeld) report_held();
-  if (state.signals_host && !host_visible_.empty()) state.launch->signals_host = true;
-  if (!fault) return true;
+}
 
-  if (fault->kind == exec::FaultKind::Hang) {
-    if (lost_step) return true;
-    launch.explain_hang(*fault);
-    log_.add(explainer().explain_hang(suspects.back(), fault->what, state.started_blocks));
+bool Checker::account_for(const exec::Fault& fault, LaunchChecker& launch) {
+  using enum exec::FaultKind;
+  const LaunchState& state = launch.state();
+  if (fault.kind == Hang) {
+    if (!has_lost_step(state.suspects)) {
+      log_.add(explainer().hang(launch.suspect_of_hang(fault), fault.what, state.started_blocks));
+    }
     return true;
   }
-  const bool bad_address = fault->kind == exec::FaultKind::IllegalAddress ||
-                           fault->kind == exec::FaultKind::MisalignedAddress;
-  if ((bad_address && strayed) || any_has(suspects, Cause::InvalidFree) ||
-      fault->kind == exec::FaultKind::Unsupported || fault->kind == exec::FaultKind::Cancelled ||
-      fault->kind == exec::FaultKind::InstructionLimit) {
+  if (fault.kind == Unsupported || fault.kind == Cancelled || fault.kind == InstructionLimit ||
+      any_has(state.suspects, Cause::InvalidFree)) {
     return true;
   }
-  if (bad_address) {
-    // Such as a parameter array indexed past its end, or a bad string given to printf.
-    log_.add(
-        {.kind = fault->kind == exec::FaultKind::IllegalAddress ? FindingKind::OutOfBounds
-                                                                : FindingKind::Misaligned,
-         .where = fault->where,
-         .message = fault->what,
-         .culprit = report::Culprit{state.launch->name, fault->block, fault->thread},
-         .advice = tr("check the pointer and the index on this line", "请检查这一行的指针和下标")});
+  if (fault.kind == IllegalAddress || fault.kind == MisalignedAddress) {
+    if (!has_strayed(state.suspects)) log_.add(Explainer::unwatched_access(fault, *state.launch));
     return true;
   }
-  calls_.kernel_failed(*state.launch, fault->what);
+  calls_.kernel_failed(*state.launch, fault.what);
   return false;
 }
 
@@ -173,37 +161,14 @@ void Checker::report_leaks(const std::function<bool(u64 address)>& is_given_up) 
   const SpinLock::Guard guard(device_.lock);
   // A program that has gone wrong may have stopped before its clean-up.
   if (log_.has_errors()) return;
-  struct Leak {
-    ArrayPtr first;
-    SourceLine where;
-    u64 count = 0;
-    u64 bytes = 0;
-  };
-  std::map<std::pair<SourceLine, AllocationKind>, Leak> by_line;
+  std::map<std::pair<SourceLine, AllocationKind>, std::vector<ArrayPtr>> by_line;
   for (const auto& [address, region] : device_.allocations.live()) {
     const ArrayPtr& array = region->array;
-    if (!array->allocated_at || array->kind == AllocationKind::Registered || is_given_up(address))
-      continue;
-    const SourceLine where = host_.line_of(*array->allocated_at);
-    Leak& leak = by_line.try_emplace({where, array->kind}, array, where).first->second;
-    ++leak.count;
-    leak.bytes += array->size;
+    if (array->allocated_at && array->kind != AllocationKind::Registered && !is_given_up(address)) {
+      by_line[{host_.line_of(*array->allocated_at), array->kind}].push_back(array);
+    }
   }
-  for (const auto& [line, leak] : by_line) {
-    const std::string name = name_of(*leak.first, host_);
-    std::string_view release = "cudaFree";
-    if (leak.first->kind == AllocationKind::Pinned) release = "cudaFreeHost";
-    if (leak.first->kind == AllocationKind::Array) release = "cudaFreeArray";
-    if (leak.first->kind == AllocationKind::Heap) release = "free";
-    log_.add({.kind = FindingKind::Leak,
-              .where = leak.where,
-              .message = leak.count == 1 ? tr("{} is never freed ({} bytes)",
-                                              "{} 从未释放（{} 字节）", name, leak.bytes)
-                                         : tr("{} is never freed ({} allocations, {} bytes in all)",
-                                              "{} 从未释放（分配了 {} 次，共 {} 字节）", name,
-                                              leak.count, leak.bytes),
-              .advice = tr("call {} once it is no longer needed", "不再需要时请调用 {}", release)});
-  }
+  for (const auto& [line, arrays] : by_line) log_.add(explainer().leak(arrays));
 }
 
 }  // namespace warplab::check

@@ -71,6 +71,9 @@ class Checker {
 
  private:
   Explainer explainer() { return {device_.sites, host_}; }
+  // Reports or holds each suspect, unless it only follows from another.
+  void sift(const std::deque<Suspect>& suspects);
+  bool account_for(const exec::Fault& fault, LaunchChecker& launch);
   void report(const Suspect& suspect);
   void report_held();
 
@@ -85,7 +88,7 @@ class Checker {
   DeviceState device_;
   FindingLog log_;
   CallErrors calls_;
-  // Uses of unset values wait for the host's next wait: a race with a later launch may explain
+  // Uses of unset values are held until the host waits: a race with a later launch may explain
   // them.
   std::vector<Suspect> held_;
   // Work has been refused, so memory may be unset that the program meant to fill.

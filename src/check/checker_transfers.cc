@@ -1,13 +1,8 @@
 // The members of Checker that judge copies, fills and the host's own accesses.
 #include "check/checker.h"
-#include "check/findings/names.h"
-#include "support/language.h"
 
 namespace warplab::check {
 namespace {
-
-using report::Finding;
-using report::FindingKind;
 
 // The same bytes as offsets into the region, and as one row if there are no gaps between them.
 Rows within(const Region& region, Rows rows) {
@@ -139,68 +134,18 @@ bool Checker::host_touched(u64 address, bool writes, HostSite site) {
     if (device_.timeline.host_knows(operation)) continue;
     const auto conflict = find_conflict(*region, **use, {address - array.address, 1}, writes);
     if (!conflict) continue;
-    const Actor& other = conflict->first;
-    const std::string name = name_of(array, host_);
-    const std::string work =
-        operation.is_kernel ? tr("kernel {}", "核函数 {}", operation.name) : operation.name;
-    Finding finding{
-        .kind = FindingKind::MissingSync,
-        .where = host_.line_of(site),
-        .message = other.writes ? tr("the host uses {} while {} may still be writing it",
-                                     "主机访问 {} 时，{} 可能还在写入它", name, work)
-                                : tr("the host changes {} while {} may still be reading it",
-                                     "主机修改 {} 时，{} 可能还在读取它", name, work),
-        .advice =
-            tr("launches and asynchronous copies return before their work is done: first call "
-               "cudaDeviceSynchronize(), or wait for the stream or an event",
-               "启动和异步复制在完成之前就会返回：请先调用 "
-               "cudaDeviceSynchronize()，或等待相应的流或事件")};
-    const SourceLine queued = host_.line_of(operation.site);
-    if (finding.where.line == 0) finding.where = queued;
-    finding.related.push_back({queued, tr("it was queued here, and nothing has waited for it since",
-                                          "它在这里进入队列，此后没有任何调用等待它完成")});
-    relate_allocation(finding, array, host_);
-    log_.add(std::move(finding), {FindingLog::topic_of(queued)});
+    log_.add(explainer().missing_sync(array, conflict->first, site),
+             {FindingLog::topic_of(host_.line_of(operation.site))});
     return true;
   }
   return false;
 }
 
 bool Checker::host_faulted(u64 address, HostSite site) {
-  // free() first reads the header that malloc would have put before the memory.
-  constexpr u64 kHeaderBytes = 16;
   const SpinLock::Guard guard(device_.lock);
   const ArrayPtr array = device_.allocations.nearest(address);
   if (!array || array->kind == memory::AllocationKind::Registered) return false;
-  const std::string name = name_of(*array, host_);
-  Finding finding{.where = host_.line_of(site)};
-  const std::string line = host_.text_of(finding.where);
-  if (array->address - address - 1 < kHeaderBytes &&
-      (line.contains("free") || line.contains("delete"))) {
-    finding.kind = FindingKind::InvalidFree;
-    finding.message = tr("{} is given to free or delete, but CUDA allocated it",
-                         "{} 被传给了 free 或 delete，但它是由 CUDA 分配的", name);
-    finding.advice = tr("use cudaFree, or cudaFreeHost for memory from cudaMallocHost",
-                        "请使用 cudaFree；cudaMallocHost 得到的内存则用 cudaFreeHost");
-  } else if (!array->host_visible()) {
-    finding.kind = FindingKind::DevicePointerOnHost;
-    finding.message = tr("the host uses {}, which is device memory", "主机访问了设备内存 {}", name);
-    finding.advice =
-        tr("copy it to the host with cudaMemcpy first, or allocate it with cudaMallocManaged",
-           "请先用 cudaMemcpy 把它复制到主机，或改用 cudaMallocManaged 分配");
-  } else if (array->freed) {
-    finding.kind = FindingKind::UseAfterFree;
-    finding.message = tr("the host uses {}, which has been freed", "主机访问了已释放的 {}", name);
-    finding.advice = tr("free the memory only after its last use", "请在最后一次使用之后再释放");
-  } else {
-    finding.kind = FindingKind::OutOfBounds;
-    finding.message = tr("the host uses memory outside {}, which has {} bytes",
-                         "主机访问了 {} 之外的内存，它只有 {} 字节", name, array->size);
-    finding.advice = tr("compare the index with the size that was allocated, which counts bytes",
-                        "请对照分配的大小（以字节计）检查下标");
-  }
-  relate_allocation(finding, *array, host_);
-  log_.add(std::move(finding));
+  log_.add(explainer().host_fault(*array, address, site));
   return true;
 }
 

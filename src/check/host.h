@@ -8,6 +8,7 @@
 namespace warplab::check {
 
 // Stands for a call stack of the host program. Naming its lines is slow, so that is put off.
+// Sites are numbered in the order in which they first run.
 using HostSite = u32;
 
 // What the checker takes from the process that it runs in. It calls these only while it handles a

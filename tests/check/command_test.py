@@ -38,6 +38,12 @@ class Findings(unittest.TestCase):
         self.assertIn("/findings/out-of-bounds", text)
         self.assertNotIn("\033", text)
 
+    def test_names_the_object_that_owns_the_memory(self):
+        text = warplab("check", HERE / "programs" / "unset.cu", "--", "through_copies").stderr
+        self.assertIn("use of a value from first that nothing has written", text)
+        self.assertRegex(text, r"unset.cu:\d+: note: first was allocated here")
+        self.assertRegex(text, r"cases.h:\d+: note: by way of this call")
+
     def test_speaks_chinese(self):
         text = warplab("check", OVERRUN, "--lang", "zh").stderr
         self.assertIn("d_a 的第 1000 号元素", text)

@@ -44,7 +44,7 @@ Finding Explainer::explain(const Suspect& suspect) const {
     case Cause::DifferentBarriers:
       return different_barriers(suspect);
     case Cause::Hang:
-      return explain_hang(suspect, {}, suspect.actor.operation->grid.volume());
+      return hang(suspect, {}, suspect.actor.operation->grid.volume());
     case Cause::Race:
       break;
   }
@@ -213,6 +213,15 @@ Finding Explainer::wild_access(const Suspect& suspect) const {
     finding.related.push_back({launch, tr("the kernel was launched here", "核函数在这里启动")});
   }
   return finding;
+}
+
+Finding Explainer::unwatched_access(const exec::Fault& fault, const Operation& launch) {
+  const bool misaligned = fault.kind == exec::FaultKind::MisalignedAddress;
+  return {.kind = misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds,
+          .where = fault.where,
+          .message = fault.what,
+          .culprit = report::Culprit{launch.name, fault.block, fault.thread},
+          .advice = tr("check the pointer and the index on this line", "请检查这一行的指针和下标")};
 }
 
 Finding Explainer::misaligned(const Suspect& suspect) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/findings/suspect.h"
+#include "exec/fault.h"
 
 namespace warplab::check {
 
@@ -11,17 +12,26 @@ class Explainer {
 
   report::Finding explain(const Suspect& suspect) const;
   // `stuck` is what the executor says; `started` counts the blocks that got to run.
-  report::Finding explain_hang(const Suspect& suspect, const std::string& stuck, u64 started) const;
+  report::Finding hang(const Suspect& suspect, const std::string& stuck, u64 started) const;
+  // A bad address that no suspect stands for, such as that of a string given to printf.
+  static report::Finding unwatched_access(const exec::Fault& fault, const Operation& launch);
   // What else the same bug would have in common with it; see FindingLog::add.
   std::vector<std::string> topics_of(const Suspect& suspect) const;
 
+  report::Finding freed_while_in_use(const Array& array, const Actor& user) const;
+  report::Finding missing_sync(const Array& array, const Actor& other, HostSite site) const;
+  // `array` is the nearest to the address.
+  report::Finding host_fault(const Array& array, u64 address, HostSite site) const;
+  // They were allocated by one line, and are of one kind.
+  report::Finding leak(std::span<const ArrayPtr> arrays) const;
+
+ private:
   // The user's own line, which for a library's kernel is the host line that launched it.
   SourceLine line_of(const Actor& actor) const;
   // "thread (1, 0, 0) of block (0, 0, 0) of kernel scan", or "cudaMemcpyAsync".
   std::string name_of(const Actor& actor, bool with_kernel) const;
   std::string verb_of(const Actor& actor) const;
 
- private:
   report::Finding start(const Suspect& suspect, report::FindingKind kind) const;
   std::string access_of(const Actor& actor) const;
   u32 element_bytes(const Actor& actor) const;

@@ -73,8 +73,7 @@ std::string Explainer::race_advice(const Suspect& suspect) const {
   if (same_block && ours.thread / kWarpSize == theirs.thread / kWarpSize) {
     return tr(
         "these two threads share a warp, whose lanes need not run in step: put __syncwarp() "
-        "between "
-        "the two accesses, or __syncthreads() if other warps take part too",
+        "between the two accesses, or __syncthreads() if other warps take part too",
         "这两个线程同属一个线程束，但其中的通道不一定同步执行：请在两次访问之间加上 "
         "__syncwarp()；如果其他线程束也参与，则用 __syncthreads()");
   }
@@ -106,9 +105,8 @@ Finding Explainer::absent_lane(const Suspect& suspect) const {
   finding.advice =
       tr("keep all 32 lanes running and give the spare ones a neutral value, or ignore what comes "
          "from lanes that have returned or are not in the mask",
-         "请让 32 "
-         "个通道都继续运行，并给多余的通道一个不影响结果的值；或者忽略来自已返回或不在掩码中的通道"
-         "的值");
+         "请让 32 个通道都继续运行，并给多余的通道一个不影响结果的值；"
+         "或者忽略来自已返回或不在掩码中的通道的值");
   return finding;
 }
 
@@ -150,8 +148,7 @@ Finding Explainer::different_barriers(const Suspect& suspect) const {
   return finding;
 }
 
-Finding Explainer::explain_hang(const Suspect& suspect, const std::string& stuck,
-                                u64 started) const {
+Finding Explainer::hang(const Suspect& suspect, const std::string& stuck, u64 started) const {
   const u64 blocks = suspect.actor.operation->grid.volume();
   Finding finding = start(suspect, FindingKind::Hang);
   finding.message = tr("the kernel can never finish: {}", "核函数永远无法结束：{}", stuck);

@@ -18,7 +18,7 @@ bool FindingLog::is_accepted(const report::Finding& finding) const {
          std::ranges::any_of(finding.related, allows, &report::Related::where);
 }
 
-bool FindingLog::add(report::Finding finding, std::vector<std::string> topics) {
+void FindingLog::add(report::Finding finding, std::vector<std::string> topics) {
   finding.suppressed = is_accepted(finding);
   if (finding.where.line != 0) {
     topics.push_back(topic_of(finding.where));
@@ -31,7 +31,6 @@ bool FindingLog::add(report::Finding finding, std::vector<std::string> topics) {
   for (std::string& topic : topics) known.emplace(finding.kind, std::move(topic));
   if (is_new) host_.report(finding);
   has_errors_ |= finding.is_error() && !finding.suppressed;
-  return !finding.suppressed;
 }
 
 }  // namespace warplab::check

@@ -14,8 +14,7 @@ class FindingLog {
       : host_(host), suppressions_(std::move(suppressions)) {}
 
   // Two findings of one kind are the same bug if they share their line or any of their topics.
-  // Returns false if the user accepts it.
-  bool add(report::Finding finding, std::vector<std::string> topics = {});
+  void add(report::Finding finding, std::vector<std::string> topics = {});
   bool has_errors() const { return has_errors_; }
 
   static std::string topic_of(const SourceLine& line);

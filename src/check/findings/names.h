@@ -5,13 +5,6 @@
 
 namespace warplab::check {
 
-// The variable that an allocating line of source fills: `d_in` for `cudaMalloc((void**)&d_in, n)`
-// and for `thrust::device_vector<int> d_in(n)`. Empty if the line has neither form.
-std::string variable_allocated_by(std::string_view source_line);
-
-// Whether a line of source makes this call as a statement of its own, dropping its result.
-bool drops_result(std::string_view source_line, std::string_view line_before);
-
 // "d_out", or failing that something like "the allocation of line 12".
 std::string name_of(const Array& array, Host& host);
 

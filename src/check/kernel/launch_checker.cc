@@ -77,13 +77,14 @@ void LaunchChecker::check_each_thread(const Context& context, const exec::Access
     }
     ThreadSet alone;
     alone.add_thread(thread);
-    const exec::Access own{access.instruction, access.kind, access.space, access.size, alone, {address}};
+    const exec::Access own{access.instruction, access.kind, access.space,
+                           access.size,        alone,       {address}};
     check_access(context, within(target, own, site, span, false));
   });
 }
 
-WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access, SiteId site,
-                                   Span span, bool whole_block) {
+WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access,
+                                                  SiteId site, Span span, bool whole_block) {
   exec::Addresses offsets = access.addresses;
   offsets.base -= target.origin;
   return {.access = access,
@@ -99,7 +100,8 @@ WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const ex
                         .span = {span.begin - target.origin, span.end - target.origin}}};
 }
 
-WARPLAB_INLINE void LaunchChecker::check_access(const Context& context, const RegionAccess& access) {
+WARPLAB_INLINE void LaunchChecker::check_access(const Context& context,
+                                                const RegionAccess& access) {
   check_for_races(state_, context, access);
   unset_.on_access(context, access);
 
@@ -251,7 +253,7 @@ void LaunchChecker::check_arrivals(const Context& context, unsigned warp, LaneMa
   }
 }
 
-void LaunchChecker::explain_hang(const exec::Fault& fault) {
+Suspect LaunchChecker::suspect_of_hang(const exec::Fault& fault) {
   constexpr u64 kPollsOfALoop = 8;
   const Operation& launch = *state_.launch;
   Suspect hang{
@@ -270,7 +272,7 @@ void LaunchChecker::explain_hang(const exec::Fault& fault) {
     hang.array = block->poll.array;
     hang.address = hang.array->address + block->poll.offset;
   }
-  state_.suspects.push_back(std::move(hang));
+  return hang;
 }
 
 }  // namespace warplab::check

@@ -16,8 +16,8 @@ class LaunchChecker final : public exec::Observer {
       : state_(device, std::move(launch), kernel, config), unset_(state_) {}
 
   LaunchState& state() { return state_; }
-  // Adds the suspect for a launch that the executor found to be stuck.
-  void explain_hang(const exec::Fault& fault);
+  // For a launch that the executor found to be stuck.
+  Suspect suspect_of_hang(const exec::Fault& fault);
 
   void on_block_start(const exec::Context& context) override;
   void on_access(const exec::Context& context, const exec::Access& access) override;

@@ -121,6 +121,9 @@ CASE(failed_allocation_dropped) {
   cudaMemset(data, 0, 128);
   fill<<<1, 32>>>(data);
 }
+CASE(failure_dropped_in_a_loop) {
+  for (int i = 0; i < 2; ++i) cudaSetDevice(9);  // FAULT failure_dropped_in_a_loop: unchecked-error
+}
 CASE(failed_allocation_handled) {
   int* data = nullptr;
   REQUIRE(cudaMalloc(&data, size_t{1} << 43) != cudaSuccess);
