@@ -76,6 +76,12 @@ ThreadState& this_thread() {
   return state;
 }
 
+cudaError_t check_outside_host_function() {
+  if (!this_thread().in_host_function) return cudaSuccess;
+  return explain(cudaErrorNotPermitted, tr("a host function or stream callback must not call CUDA",
+                                           "主机函数或流回调中不能调用 CUDA"));
+}
+
 }  // namespace warplab::runtime
 
 // The linker sends this library's static destructors here to be forgotten: kernels may still be

@@ -77,6 +77,8 @@ struct ThreadState {
 };
 
 ThreadState& this_thread();
+// A host function that waited for the device would wait for itself.
+cudaError_t check_outside_host_function();
 
 // Releases the runtime's lock for a scope.
 class Unlocked {

@@ -89,6 +89,16 @@ TEST(Loading, AnUnknownInstructionIsNamedWhenReached) {
       "kernel.cu:12: error: .*frobnicate.b32", "h100", testing::ExitedWithCode(125));
 }
 
+TEST(Loading, AKernelGoesWithItsLibrary) {
+  cudaLibrary_t library = nullptr;
+  cudaKernel_t kernel = nullptr;
+  cudaLibraryLoadData(&library, ptx_with("").c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  ASSERT_EQ(cudaLibraryGetKernel(&kernel, library, "test"), cudaSuccess);
+  EXPECT_EQ(launch(kernel, nullptr), cudaSuccess);
+  EXPECT_EQ(cudaLibraryUnload(library), cudaSuccess);
+  EXPECT_EQ(launch(kernel, nullptr), cudaErrorInvalidResourceHandle);
+}
+
 TEST(Loading, AnUnsupportedCallIsNamedWithItsLine) {
   const std::string line = std::to_string(__LINE__ + 1);
   const auto body = [] { cudaIpcCloseMemHandle(nullptr); };

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <thread>
+#include <vector>
 
 #include "runtime/program.h"
 
@@ -77,12 +78,26 @@ TEST(Streams, ASignalHandlerCanExitDuringAWait) {
 }
 
 TEST(Streams, AHostFunctionMayNotCallTheRuntime) {
-  cudaError_t status = cudaSuccess;
+  static std::vector<cudaError_t> statuses;
   cudaLaunchHostFunc(
-      nullptr, [](void* out) { *static_cast<cudaError_t*>(out) = cudaDeviceSynchronize(); },
-      &status);
+      nullptr, [](void*) { statuses = {cudaDeviceSynchronize(), cudaDeviceReset()}; }, nullptr);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
-  EXPECT_EQ(status, cudaErrorNotPermitted);
+  EXPECT_EQ(statuses, std::vector(2, cudaErrorNotPermitted));
+}
+
+TEST(Streams, LaunchBlockingGivesAFaultToItsOwnLaunch) {
+  expect_program(
+      [] {
+        setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
+        cudaKernel_t kernel = kernel_with(kStoreSeven);
+        cudaStream_t stream = independent_stream();
+        cudaGraph_t graph = nullptr;
+        cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+        EXPECT_EQ(launch(kernel, nullptr, 0, stream), cudaSuccess);
+        EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+        EXPECT_EQ(launch(kernel, nullptr, 0, stream), cudaErrorIllegalAddress);
+      },
+      "kernel.cu:12: error");
 }
 
 TEST(Streams, StaleAndWildHandlesAreRefused) {

@@ -41,9 +41,8 @@ bool Call::interrupted() { return in_call; }
 
 cudaError_t Call::refusal() const {
   if (!kind_.needs_device) return cudaSuccess;
-  if (!this_thread().in_host_function) return context().sticky_error;
-  return explain(cudaErrorNotPermitted, tr("a host function or stream callback must not call CUDA",
-                                           "主机函数或流回调中不能调用 CUDA"));
+  WARPLAB_PROPAGATE(check_outside_host_function());
+  return context().sticky_error;
 }
 
 cudaError_t Call::end(cudaError_t status) const {

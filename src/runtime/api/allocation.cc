@@ -2,7 +2,7 @@
 #include "runtime/api/managed.h"
 #include "runtime/context.h"
 #include "runtime/graph/capture.h"
-#include "runtime/memory/pool.h"
+#include "runtime/memory/program_buffers.h"
 
 namespace warplab::runtime::api {
 namespace {

@@ -6,7 +6,7 @@
 #include "runtime/context.h"
 #include "runtime/graph/capture.h"
 #include "runtime/memory/array.h"
-#include "runtime/memory/pool.h"
+#include "runtime/memory/program_buffers.h"
 #include "runtime/messages.h"
 #include "support/language.h"
 

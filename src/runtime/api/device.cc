@@ -105,6 +105,7 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
+  WARPLAB_PROPAGATE(check_outside_host_function());
   Context& device = context();
   abandon_all_captures();
   device.streams.synchronize_device();

@@ -25,10 +25,6 @@ Params any_node(const cudaGraphNodeParams* params) {
   return *params;
 }
 
-Params kernel_node(const cudaKernelNodeParams* params) {
-  return wrap(cudaGraphNodeTypeKernel, &cudaGraphNodeParams::kernel, params);
-}
-
 Params copy_node(const Outcome<cudaMemcpy3DParms>& request) {
   if (!request) return Refusal(request.error());
   const cudaMemcpyNodeParams params{.copyParams = *request};
@@ -37,14 +33,6 @@ Params copy_node(const Outcome<cudaMemcpy3DParms>& request) {
 
 Params copy_node(const cudaMemcpy3DParms* request) {
   return request == nullptr ? Refusal(cudaErrorInvalidValue) : copy_node(*request);
-}
-
-Params fill_node(const cudaMemsetParams* params) {
-  return wrap(cudaGraphNodeTypeMemset, &cudaGraphNodeParams::memset, params);
-}
-
-Params host_node(const cudaHostNodeParams* params) {
-  return wrap(cudaGraphNodeTypeHost, &cudaGraphNodeParams::host, params);
 }
 
 Params child_node(cudaGraph_t graph) {
@@ -114,6 +102,54 @@ cudaError_t set_attributes(Node& node, const LaunchAttributes& attributes) {
 
 }  // namespace
 
+// The three calls that describe a node alike: to add it, and to change it in a graph or in an
+// executable. Each ends with the given parameters, from which `described` makes the Params.
+#define WARPLAB_NODE_CALLS(to_add, to_set, to_set_in_executable, described, ...)         \
+  cudaError_t to_add(cudaGraphNode_t* node, cudaGraph_t graph,                           \
+                     const cudaGraphNode_t* dependencies, size_t count, __VA_ARGS__) {   \
+    return add(node, graph, dependencies, count, described);                             \
+  }                                                                                      \
+  cudaError_t to_set(cudaGraphNode_t node, __VA_ARGS__) { return set(node, described); } \
+  cudaError_t to_set_in_executable(cudaGraphExec_t executable, cudaGraphNode_t node,     \
+                                   __VA_ARGS__) {                                        \
+    return set(executable, node, described);                                             \
+  }
+
+WARPLAB_NODE_CALLS(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams,
+                   cudaGraphExecKernelNodeSetParams,
+                   wrap(cudaGraphNodeTypeKernel, &cudaGraphNodeParams::kernel, params),
+                   const cudaKernelNodeParams* params)
+WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNode, cudaGraphMemcpyNodeSetParams,
+                   cudaGraphExecMemcpyNodeSetParams, copy_node(request),
+                   const cudaMemcpy3DParms* request)
+WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNode1D, cudaGraphMemcpyNodeSetParams1D,
+                   cudaGraphExecMemcpyNodeSetParams1D,
+                   copy_node(copy_request(to, from, size, kind)), void* to, const void* from,
+                   size_t size, cudaMemcpyKind kind)
+WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNodeToSymbol, cudaGraphMemcpyNodeSetParamsToSymbol,
+                   cudaGraphExecMemcpyNodeSetParamsToSymbol,
+                   copy_node(copy_to_symbol_request(symbol, from, size, offset, kind)),
+                   const void* symbol, const void* from, size_t size, size_t offset,
+                   cudaMemcpyKind kind)
+WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNodeFromSymbol, cudaGraphMemcpyNodeSetParamsFromSymbol,
+                   cudaGraphExecMemcpyNodeSetParamsFromSymbol,
+                   copy_node(copy_from_symbol_request(to, symbol, size, offset, kind)), void* to,
+                   const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind)
+WARPLAB_NODE_CALLS(cudaGraphAddMemsetNode, cudaGraphMemsetNodeSetParams,
+                   cudaGraphExecMemsetNodeSetParams,
+                   wrap(cudaGraphNodeTypeMemset, &cudaGraphNodeParams::memset, params),
+                   const cudaMemsetParams* params)
+WARPLAB_NODE_CALLS(cudaGraphAddHostNode, cudaGraphHostNodeSetParams, cudaGraphExecHostNodeSetParams,
+                   wrap(cudaGraphNodeTypeHost, &cudaGraphNodeParams::host, params),
+                   const cudaHostNodeParams* params)
+WARPLAB_NODE_CALLS(cudaGraphAddEventRecordNode, cudaGraphEventRecordNodeSetEvent,
+                   cudaGraphExecEventRecordNodeSetEvent,
+                   event_node(cudaGraphNodeTypeEventRecord, event), cudaEvent_t event)
+WARPLAB_NODE_CALLS(cudaGraphAddEventWaitNode, cudaGraphEventWaitNodeSetEvent,
+                   cudaGraphExecEventWaitNodeSetEvent,
+                   event_node(cudaGraphNodeTypeWaitEvent, event), cudaEvent_t event)
+#undef WARPLAB_NODE_CALLS
+
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
                              const cudaGraphNode_t* dependencies,
                              const cudaGraphEdgeData* edge_data, size_t count,
@@ -139,23 +175,70 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,
   return add(node, graph, dependencies, count, cudaGraphNodeParams{cudaGraphNodeTypeEmpty});
 }
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* dependencies, size_t count,
-                                   const cudaKernelNodeParams* params) {
-  return add(node, graph, dependencies, count, kernel_node(params));
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                       const cudaGraphNode_t* dependencies, size_t count,
+                                       cudaGraph_t child) {
+  return add(node, graph, dependencies, count, child_node(child));
+}
+
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                 cudaGraph_t child) {
+  return set(executable, node, child_node(child));
+}
+
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                     const cudaGraphNode_t* dependencies, size_t count,
+                                     cudaMemAllocNodeParams* params) {
+  WARPLAB_PROPAGATE(add(node, graph, dependencies, count,
+                        wrap(cudaGraphNodeTypeMemAlloc, &cudaGraphNodeParams::alloc, params)));
+  return answer(&params->dptr, params_of(*Node::find(*node)).alloc.dptr);
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                    const cudaGraphNode_t* dependencies, size_t count,
+                                    void* pointer) {
+  const cudaMemFreeNodeParams params{pointer};
+  return add(node, graph, dependencies, count,
+             wrap(cudaGraphNodeTypeMemFree, &cudaGraphNodeParams::free, &params));
 }
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* params) {
   return get(node, cudaGraphNodeTypeKernel, params, &cudaGraphNodeParams::kernel);
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* params) {
-  return set(node, kernel_node(params));
+cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* request) {
+  return get(node, cudaGraphNodeTypeMemcpy, request,
+             [](const auto& params) { return params.memcpy.copyParams; });
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* params) {
-  return set(executable, node, kernel_node(params));
+cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* params) {
+  return get(node, cudaGraphNodeTypeMemset, params, &cudaGraphNodeParams::memset);
+}
+
+cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* params) {
+  return get(node, cudaGraphNodeTypeHost, params, &cudaGraphNodeParams::host);
+}
+
+cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* child) {
+  return get(node, cudaGraphNodeTypeGraph, child,
+             [](const auto& params) { return params.graph.graph; });
+}
+
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
+  return get(node, cudaGraphNodeTypeEventRecord, event, event_in);
+}
+
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
+  return get(node, cudaGraphNodeTypeWaitEvent, event, event_in);
+}
+
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* params) {
+  return get(node, cudaGraphNodeTypeMemAlloc, params, &cudaGraphNodeParams::alloc);
+}
+
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer_out) {
+  return get(node, cudaGraphNodeTypeMemFree, static_cast<void**>(pointer_out),
+             [](const auto& params) { return params.free.dptr; });
 }
 
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
@@ -179,202 +262,6 @@ cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_
   const Node* source = find_kernel_node(from);
   if (target == nullptr || source == nullptr) return cudaErrorInvalidValue;
   return set_attributes(*target, source->action.attributes);
-}
-
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* dependencies, size_t count,
-                                   const cudaMemcpy3DParms* request) {
-  return add(node, graph, dependencies, count, copy_node(request));
-}
-
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph,
-                                     const cudaGraphNode_t* dependencies, size_t count, void* to,
-                                     const void* from, size_t size, cudaMemcpyKind kind) {
-  return add(node, graph, dependencies, count, copy_node(copy_request(to, from, size, kind)));
-}
-
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
-                                           const cudaGraphNode_t* dependencies, size_t count,
-                                           const void* symbol, const void* from, size_t size,
-                                           size_t offset, cudaMemcpyKind kind) {
-  return add(node, graph, dependencies, count,
-             copy_node(copy_to_symbol_request(symbol, from, size, offset, kind)));
-}
-
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
-                                             const cudaGraphNode_t* dependencies, size_t count,
-                                             void* to, const void* symbol, size_t size,
-                                             size_t offset, cudaMemcpyKind kind) {
-  return add(node, graph, dependencies, count,
-             copy_node(copy_from_symbol_request(to, symbol, size, offset, kind)));
-}
-
-cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* request) {
-  return get(node, cudaGraphNodeTypeMemcpy, request,
-             [](const auto& params) { return params.memcpy.copyParams; });
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* request) {
-  return set(node, copy_node(request));
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* to, const void* from,
-                                           size_t size, cudaMemcpyKind kind) {
-  return set(node, copy_node(copy_request(to, from, size, kind)));
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol,
-                                                 const void* from, size_t size, size_t offset,
-                                                 cudaMemcpyKind kind) {
-  return set(node, copy_node(copy_to_symbol_request(symbol, from, size, offset, kind)));
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to,
-                                                   const void* symbol, size_t size, size_t offset,
-                                                   cudaMemcpyKind kind) {
-  return set(node, copy_node(copy_from_symbol_request(to, symbol, size, offset, kind)));
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemcpy3DParms* request) {
-  return set(executable, node, copy_node(request));
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                               void* to, const void* from, size_t size,
-                                               cudaMemcpyKind kind) {
-  return set(executable, node, copy_node(copy_request(to, from, size, kind)));
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable,
-                                                     cudaGraphNode_t node, const void* symbol,
-                                                     const void* from, size_t size, size_t offset,
-                                                     cudaMemcpyKind kind) {
-  return set(executable, node, copy_node(copy_to_symbol_request(symbol, from, size, offset, kind)));
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable,
-                                                       cudaGraphNode_t node, void* to,
-                                                       const void* symbol, size_t size,
-                                                       size_t offset, cudaMemcpyKind kind) {
-  return set(executable, node, copy_node(copy_from_symbol_request(to, symbol, size, offset, kind)));
-}
-
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* dependencies, size_t count,
-                                   const cudaMemsetParams* params) {
-  return add(node, graph, dependencies, count, fill_node(params));
-}
-
-cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* params) {
-  return get(node, cudaGraphNodeTypeMemset, params, &cudaGraphNodeParams::memset);
-}
-
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* params) {
-  return set(node, fill_node(params));
-}
-
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemsetParams* params) {
-  return set(executable, node, fill_node(params));
-}
-
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                 const cudaGraphNode_t* dependencies, size_t count,
-                                 const cudaHostNodeParams* params) {
-  return add(node, graph, dependencies, count, host_node(params));
-}
-
-cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* params) {
-  return get(node, cudaGraphNodeTypeHost, params, &cudaGraphNodeParams::host);
-}
-
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeParams* params) {
-  return set(node, host_node(params));
-}
-
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                           const cudaHostNodeParams* params) {
-  return set(executable, node, host_node(params));
-}
-
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                       const cudaGraphNode_t* dependencies, size_t count,
-                                       cudaGraph_t child) {
-  return add(node, graph, dependencies, count, child_node(child));
-}
-
-cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* child) {
-  return get(node, cudaGraphNodeTypeGraph, child,
-             [](const auto& params) { return params.graph.graph; });
-}
-
-cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                                 cudaGraph_t child) {
-  return set(executable, node, child_node(child));
-}
-
-cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                        const cudaGraphNode_t* dependencies, size_t count,
-                                        cudaEvent_t event) {
-  return add(node, graph, dependencies, count, event_node(cudaGraphNodeTypeEventRecord, event));
-}
-
-cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
-  return get(node, cudaGraphNodeTypeEventRecord, event, event_in);
-}
-
-cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-  return set(node, event_node(cudaGraphNodeTypeEventRecord, event));
-}
-
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                                 cudaEvent_t event) {
-  return set(executable, node, event_node(cudaGraphNodeTypeEventRecord, event));
-}
-
-cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                      const cudaGraphNode_t* dependencies, size_t count,
-                                      cudaEvent_t event) {
-  return add(node, graph, dependencies, count, event_node(cudaGraphNodeTypeWaitEvent, event));
-}
-
-cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
-  return get(node, cudaGraphNodeTypeWaitEvent, event, event_in);
-}
-
-cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-  return set(node, event_node(cudaGraphNodeTypeWaitEvent, event));
-}
-
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                               cudaEvent_t event) {
-  return set(executable, node, event_node(cudaGraphNodeTypeWaitEvent, event));
-}
-
-cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                     const cudaGraphNode_t* dependencies, size_t count,
-                                     cudaMemAllocNodeParams* params) {
-  WARPLAB_PROPAGATE(add(node, graph, dependencies, count,
-                        wrap(cudaGraphNodeTypeMemAlloc, &cudaGraphNodeParams::alloc, params)));
-  return answer(&params->dptr, params_of(*Node::find(*node)).alloc.dptr);
-}
-
-cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* params) {
-  return get(node, cudaGraphNodeTypeMemAlloc, params, &cudaGraphNodeParams::alloc);
-}
-
-cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                    const cudaGraphNode_t* dependencies, size_t count,
-                                    void* pointer) {
-  const cudaMemFreeNodeParams params{pointer};
-  return add(node, graph, dependencies, count,
-             wrap(cudaGraphNodeTypeMemFree, &cudaGraphNodeParams::free, &params));
-}
-
-cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer_out) {
-  return get(node, cudaGraphNodeTypeMemFree, static_cast<void**>(pointer_out),
-             [](const auto& params) { return params.free.dptr; });
 }
 
 }  // namespace warplab::runtime::api

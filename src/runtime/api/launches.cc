@@ -8,10 +8,20 @@
 namespace warplab::runtime::api {
 namespace {
 
+bool launches_block() {
+  static const bool kBlock = report::environment_variable("CUDA_LAUNCH_BLOCKING") == "1";
+  return kBlock;
+}
+
 cudaError_t launch(const void* kernel, const LaunchRequest& request, void** arguments,
                    cudaStream_t stream) {
   auto planned = plan_launch(kernel, request, arguments);
-  return planned ? context().streams.enqueue(stream, std::move(*planned)) : planned.error();
+  if (!planned) return planned.error();
+  Streams& streams = context().streams;
+  const Stream* queue = launches_block() ? streams.find(stream) : nullptr;
+  const bool waits = queue != nullptr && !queue->capturing();
+  return waits ? streams.enqueue_and_wait(stream, std::move(*planned))
+               : streams.enqueue(stream, std::move(*planned));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
   if (module == nullptr) return cudaErrorInvalidResourceHandle;
   context().program.forget(*module);
   context().streams.drain();
-  module->free_variables();
+  module->unload();
   return cudaSuccess;
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/graph/capture.h"
 #include "runtime/graph/node_params.h"
 #include "runtime/memory/pool.h"
+#include "runtime/memory/program_buffers.h"
 
 namespace warplab::runtime::api {
 namespace {

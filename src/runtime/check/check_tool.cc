@@ -113,7 +113,7 @@ class CheckTool final : public Tool, FaultListener {
     } else if (failed) {
       note_failure(result);
     }
-    if (!result.name.starts_with("cudaGetError")) last_call_failed_ = failed;
+    last_call_failed_ = failed;
     guard_host_memory();
     current_call = {};
   }

@@ -7,7 +7,6 @@
 
 #include "runtime/handle.h"
 #include "runtime/memory/device_memory.h"
-#include "runtime/status.h"
 
 namespace warplab::runtime {
 
@@ -36,12 +35,5 @@ class Pool : public Handled<Pool, cudaMemPool_t> {
   u64 reserved = 0;
   u64 reserved_peak = 0;
 };
-
-// Takes the program's pointer for a free, or explains why it cannot be freed.
-Outcome<std::shared_ptr<Buffer>> buffer_to_free(void* pointer, bool host_memory);
-// Settles the accounts of a buffer that the program frees. Returns whether its memory should go.
-bool give_up(Buffer& buffer);
-// If memory is short, first lets queued frees happen.
-Outcome<std::shared_ptr<Buffer>> allocate_for_program(AllocationKind kind, u64 size);
 
 }  // namespace warplab::runtime

@@ -101,6 +101,11 @@ void Module::reset() {
   initialize_variables();
 }
 
+void Module::unload() {
+  for (const auto& [symbol, function] : functions_) function->destroy();
+  free_variables();
+}
+
 void Module::free_variables() {
   for (const auto& buffer : std::exchange(variables_, {})) context().memory.free(*buffer);
 }

@@ -26,7 +26,8 @@ class Module : public Handled<Module, cudaLibrary_t> {
   cudaError_t load();
   // Gives every variable its initial value again, and every kernel its default options.
   void reset();
-  void free_variables();
+  // Frees its variables, and ends its kernels' handles.
+  void unload();
 
   const std::shared_ptr<Function>& function(const std::string& symbol);
   // The kernel that a device-side pointer names. The module must be loaded.
@@ -48,6 +49,7 @@ class Module : public Handled<Module, cudaLibrary_t> {
   void read_machine_code();
   cudaError_t place_variables();
   void initialize_variables();
+  void free_variables();
 
   const void* linked_;
   std::vector<const void*> units_;

@@ -6,7 +6,8 @@
 
 namespace warplab::runtime {
 
-// Kernels' output. As on a GPU, it appears when the host next synchronises.
+// Kernels' output. As on a GPU, it appears when the host next synchronises, or before a host
+// function runs.
 class PrintBuffer {
  public:
   void print(std::string_view text);

@@ -203,6 +203,7 @@ void Scheduler::perform(Task& task, bool skipped) {
   if (const auto* call = std::get_if<HostCall>(&task.work)) {
     if (skipped && call->callback == nullptr) return;
     const cudaError_t status = context().fault;
+    context().output.flush();
     const Unlocked unlocked;
     return call_host(*call, status);
   }
