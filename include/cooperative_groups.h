@@ -41,6 +41,15 @@ WARPLAB_DEVICE void synchronize_grid() {
   __syncthreads();
 }
 
+// A barrier in two halves, all of whose waiting is done in the second.
+template <class Group>
+struct SplitBarrier {
+  struct arrival_token {};
+
+  static WARPLAB_DEVICE arrival_token barrier_arrive() { return {}; }
+  static WARPLAB_DEVICE void barrier_wait(arrival_token&&) { Group::sync(); }
+};
+
 }  // namespace details
 
 // Any group, known only at run time.
@@ -74,7 +83,7 @@ class thread_group {
   unsigned lanes_;
 };
 
-class thread_block : public thread_group {
+class thread_block : public thread_group, public details::SplitBarrier<thread_block> {
  public:
   WARPLAB_DEVICE thread_block() : thread_group(Kind::Block) {}
   static WARPLAB_DEVICE void sync() { __syncthreads(); }
@@ -87,7 +96,7 @@ class thread_block : public thread_group {
   static WARPLAB_DEVICE dim3 group_dim() { return blockDim; }
 };
 
-class grid_group : public thread_group {
+class grid_group : public thread_group, public details::SplitBarrier<grid_group> {
  public:
   WARPLAB_DEVICE grid_group() : thread_group(Kind::Grid) {}
   static WARPLAB_DEVICE bool is_valid() { return details::grid_workspace() != nullptr; }

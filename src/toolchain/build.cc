@@ -157,6 +157,12 @@ Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& co
   return all;
 }
 
+Result<Sources> read_sources(const BuildRequest& request, const CompilerFacts& facts) {
+  Result<Sources> sources = Sources::read(request.inputs, request.flags);
+  if (sources && facts.kind == CompilerKind::Clang) sources->respell_for_clang();
+  return sources;
+}
+
 Recipe recipe_for(const BuildRequest& request, const CompilerFacts& facts) {
   return {.flags = request.flags,
           .target = choose_target(request.flags.architectures, request.card, facts.architectures),
@@ -170,7 +176,7 @@ Result<Build> make(const BuildRequest& request, const Sources& sources, const Co
                    Supervisor& supervisor) {
   const CompilerFacts& facts = compiler.facts();
   const Path output = workspace.folder() / "program";
-  Remedies remedies(sources, recipe);
+  Remedies remedies(sources, facts, recipe);
   if (facts.kind == CompilerKind::Clang) remedies.note_dropped_fields();
   Result<Outcome> outcome;
   do {
@@ -198,7 +204,7 @@ Result<Build> make(const BuildRequest& request, const Sources& sources, const Co
 Result<Build> build(const BuildRequest& request, const Compiler& compiler, const Cache& cache,
                     Supervisor& supervisor) {
   Cache::Origin origin{.inputs = linked_files(request), .tools = compiler.facts().tools};
-  const Result<Sources> sources = Sources::read(request.inputs, request.flags);
+  const Result<Sources> sources = read_sources(request, compiler.facts());
   if (!sources) return std::unexpected(sources.error());
   const Recipe recipe = recipe_for(request, compiler.facts());
   const std::string key = key_of(request, *sources, compiler, recipe);
@@ -225,7 +231,7 @@ Result<Build> build(const BuildRequest& request, const Compiler& compiler, const
 Result<Build> build_in_place(const BuildRequest& request, const Compiler& compiler,
                              const Cache& cache, Supervisor& supervisor) {
   const CompilerFlags& flags = request.flags;
-  const Result<Sources> sources = Sources::read(request.inputs, flags);
+  const Result<Sources> sources = read_sources(request, compiler.facts());
   if (!sources) return std::unexpected(sources.error());
   Result<Workspace> workspace = Workspace::create(*sources);
   if (!workspace) return std::unexpected(workspace.error());

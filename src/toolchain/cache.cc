@@ -102,7 +102,8 @@ Result<Cache> Cache::open() {
     return failure(tr("cannot write to the cache folder {}; set WARPLAB_CACHE_DIR to another",
                       "无法写入缓存目录 {}；请把 WARPLAB_CACHE_DIR 设为其他目录", wanted.string()));
   }
-  return Cache(wanted / kFormat);
+  // Compilers and programs that get paths in it may work in other folders.
+  return Cache(absolute_path(wanted / kFormat));
 }
 
 std::optional<Cache::Entry> Cache::find(const std::string& key) const {

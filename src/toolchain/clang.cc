@@ -21,7 +21,8 @@ Strings source_options(const Unit& unit, const Recipe& recipe, const Path& compi
   // nvcc and GCC let these pass, so programs written for them have them.
   append(options, {"-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension",
                    "-Wno-reserved-user-defined-literal", "-Wno-unknown-warning-option",
-                   "-Wno-error=implicit-function-declaration", "-Wno-error=int-conversion"});
+                   "-Wno-error=implicit-function-declaration", "-Wno-error=int-conversion",
+                   "-fno-strict-return"});
   if (!flags.standard.empty() && flags.standard.contains("++") != (unit.kind == SourceKind::C)) {
     options.push_back("-std=" + flags.standard);
   }
@@ -55,6 +56,8 @@ Strings cuda_options(const Unit& unit, const Recipe& recipe) {
                   // Selects the launch calls of today's runtime.
                   "-Xclang", "-target-sdk-version=12.0", "-Xclang",
                   "-fcuda-allow-variadic-functions",
+                  // C++20's modules would merge a compiled header's host and device overloads.
+                  "-Xclang", "-fno-cxx-modules",
                   // Both sides must agree on the names of static kernels. The driver passes
                   // its option on to the device's side only.
                   unit_id, "-Xclang", unit_id};
@@ -122,6 +125,12 @@ bool may_affect_headers(const std::string& macro) {
   const std::string_view name = std::string_view(macro).substr(2);
   return name.starts_with('_') || name.starts_with("NDEBUG") || name.starts_with("CUDA") ||
          name.starts_with("WARPLAB");
+}
+
+bool guards_variables(const CompilerFlags& flags) {
+  return std::ranges::any_of(flags.host_options, [](const std::string& option) {
+    return option.starts_with("-fsanitize=") && option.contains("address");
+  });
 }
 
 // Stands where clang needs a file and warplab has nothing to put in it.
@@ -203,6 +212,12 @@ class Clang final : public Compiler {
     if (const Result<> written = write_file(file, *ptx + '\0'); !written) {
       return std::unexpected(written.error());
     }
+    // The sanitizer would keep the section's old size, and forbid reading the rest.
+    if (guards_variables(recipe.flags)) {
+      Invocation again = host_pass(unit, recipe, file);
+      again.arguments.emplace_back("-w");
+      return Steps{again};
+    }
     // A clang from conda comes with binary tools of its own.
     const Path beside = facts().executable.parent_path() / "objcopy";
     return Steps{{.arguments = {is_executable(beside) ? beside : "objcopy", "--update-section",
@@ -256,13 +271,13 @@ class Clang final : public Compiler {
     return pass;
   }
 
-  Invocation host_pass(const Unit& unit, const Recipe& recipe) const {
+  Invocation host_pass(const Unit& unit, const Recipe& recipe, const Path& ptx = {}) const {
     Strings host = host_options(recipe.flags);
     append(host, source_options(unit, recipe, recipe.host_headers));
     if (unit.kind == SourceKind::Cuda) {
       append(host, cuda_options(unit, recipe));
       append(host, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                    empty_file(recipe)});
+                    ptx.empty() ? empty_file(recipe) : ptx});
     } else {
       append(host, {"-x", unit.kind == SourceKind::C ? "c" : "c++"});
     }

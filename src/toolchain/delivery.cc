@@ -8,20 +8,23 @@
 namespace warplab::toolchain {
 namespace {
 
-Result<> put_file(const Path& file, const Path& to) {
-  std::error_code error;
-  // As linkers do, since the old one may be running.
-  if (is_file(to)) std::filesystem::remove(to, error);
-  if (to == "/dev/null" || std::filesystem::copy_file(file, to, error)) return {};
-  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", to.string(), error.message()));
-}
-
 // Without a place, text goes to standard output.
 Result<> put_text(const Result<std::string>& text, const Path& to) {
   if (!text) return std::unexpected(text.error());
   if (!to.empty() && to != "-") return write_file(to, *text);
   std::fwrite(text->data(), 1, text->size(), stdout);
   return {};
+}
+
+Result<> put_file(const Path& file, const Path& to) {
+  // /dev/stdout is a link that may lead to a plain file, and must not be replaced.
+  const bool is_stream = to == "-" || to.parent_path() == "/dev" || to.parent_path() == "/dev/fd";
+  if (is_stream) return put_text(read_file(file), to);
+  std::error_code error;
+  // As linkers do, since the old one may be running.
+  if (is_file(to)) std::filesystem::remove(to, error);
+  if (std::filesystem::copy_file(file, to, error)) return {};
+  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", to.string(), error.message()));
 }
 
 std::string escaped_for_make(const std::string& name) {

@@ -46,7 +46,7 @@ Strings missing_headers(std::string_view diagnostics) {
 bool is_toolkit_header(std::string_view header) {
   return std::ranges::any_of(
       Phrases{"thrust/", "cub/", "cuda/", "nv/", "nvtx3/", "nvfunctional", "curand_", "cuda_",
-              "cooperative_groups/"},
+              "cooperative_groups/", "crt/", "sm_", "library_types"},
       [header](std::string_view prefix) { return header.starts_with(prefix); });
 }
 
@@ -59,6 +59,12 @@ std::optional<std::string> explain_header(const std::string& header, CompilerKin
   return compiler == CompilerKind::Clang ? std::optional(needs_nvcc(header)) : std::nullopt;
 }
 
+// cudaMalloc, but not a program's own cuda_add or cudaAdd(int).
+bool is_named_as_runtime_call(std::string_view name) {
+  return name.size() > 4 && name.starts_with("cuda") && name[4] >= 'A' && name[4] <= 'Z' &&
+         !name.contains('(');
+}
+
 std::optional<std::string> explain_missing_name(std::string_view diagnostics,
                                                 const Sources& sources, CompilerKind compiler) {
   const auto error_at = [&](const std::string& name, const std::string& text) {
@@ -66,9 +72,9 @@ std::optional<std::string> explain_missing_name(std::string_view diagnostics,
   };
   for (const std::string& name : names_quoted_with(diagnostics, {"undefined reference to"})) {
     // Headers map cublasSgemm to cublasSgemm_v2.
-    const std::string spelt = name.substr(0, name.find("_v"));
+    const std::string spelt = name.substr(0, name.find("_v2"));
     if (auto refusal = refusal_for(spelt)) return error_at(spelt, *refusal);
-    if (name.starts_with("cuda") && !name.contains('(')) {
+    if (is_named_as_runtime_call(name)) {
       return error_at(spelt, tr("warplab does not support {}", "warplab 不支持 {}", spelt));
     }
   }
@@ -78,6 +84,7 @@ std::optional<std::string> explain_missing_name(std::string_view diagnostics,
     if (name == "cuInit" || name == "CUdevice" || name == "CUresult" || name == "CUcontext") {
       return error_at(name, refusal_for(name).value_or(name));
     }
+    if (lower_case(name).starts_with("__nv_")) return error_at(name, needs_nvcc(name));
   }
   return std::nullopt;
 }
@@ -163,6 +170,12 @@ bool needs_relocatable_code(std::string_view diagnostics) {
   return mentions_any(diagnostics,
                       {"requires separate compilation mode", "Unresolved extern",
                        "__cudaRegisterLinkedBinary", "is treated as a static definition"});
+}
+
+bool misses_old_nvtx(std::string_view diagnostics) {
+  return std::ranges::any_of(missing_headers(diagnostics), [](const std::string& header) {
+    return header.starts_with("nvToolsExt");
+  });
 }
 
 Strings options_unknown_to_clang(std::string_view diagnostics) {

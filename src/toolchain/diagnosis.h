@@ -17,6 +17,9 @@ std::string needs_nvcc(std::string_view what);
 // Whether the program needs -rdc=true.
 bool needs_relocatable_code(std::string_view diagnostics);
 
+// Whether it includes <nvToolsExt.h> or its kin from where they once were.
+bool misses_old_nvtx(std::string_view diagnostics);
+
 // Projects written for nvcc pass options that only GCC has.
 Strings options_unknown_to_clang(std::string_view diagnostics);
 

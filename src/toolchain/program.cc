@@ -52,6 +52,10 @@ Result<Program> existing_program(const std::string& name) {
   if (!executable) {
     if (is_folder(name)) return failure(tr("{} is a folder", "{} 是一个目录", name));
     if (is_file(name)) return failure(tr("{} is not executable", "{} 不是可执行文件", name));
+    if (is_file(name + ".cu")) {
+      return failure(tr("{0}: no such file or program. Did you mean {0}.cu?",
+                        "{0}：没有这个文件或程序。你是不是想用 {0}.cu？", name));
+    }
     return failure(tr("{}: no such file or program", "{}：没有这个文件或程序", name));
   }
 

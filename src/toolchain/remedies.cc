@@ -25,6 +25,7 @@ bool Remedies::apply(std::string_view diagnostics, bool failed) {
             "clang 不认识主机编译选项 {}，已将其忽略", option),
          std::nullopt);
   }
+  if (misses_old_nvtx(diagnostics)) changed |= find_moved_nvtx();
   for (const BookCodeUse& use : book_code_in(diagnostics, sources_)) {
     if (use.dropped->macro.empty()) continue;
     changed |= bring_back(use.dropped->macro);
@@ -56,6 +57,17 @@ bool Remedies::bring_back(std::string_view macro) {
   if (std::ranges::count(flags.pre_includes, header) == 0) {
     flags.pre_includes.insert(flags.pre_includes.begin(), header);
   }
+  return true;
+}
+
+bool Remedies::find_moved_nvtx() {
+  const std::string folder = compiler_.headers / "nvtx3";
+  Strings& folders = recipe_.flags.system_include_folders;
+  if (!is_folder(folder) || std::ranges::count(folders, folder) != 0) return false;
+  folders.push_back(folder);
+  note(tr("CUDA has moved NVTX's headers; warplab still finds them. Today: <nvtx3/nvToolsExt.h>",
+          "CUDA 已经移动了 NVTX 的头文件；warplab 仍能找到它们。现在的写法：<nvtx3/nvToolsExt.h>"),
+       std::nullopt);
   return true;
 }
 

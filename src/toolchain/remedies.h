@@ -12,7 +12,8 @@ namespace warplab::toolchain {
 // one, so a program that the compiler accepts is compiled as it stands.
 class Remedies {
  public:
-  Remedies(const Sources& sources, Recipe& recipe) : sources_(sources), recipe_(recipe) {}
+  Remedies(const Sources& sources, const CompilerFacts& compiler, Recipe& recipe)
+      : sources_(sources), compiler_(compiler), recipe_(recipe) {}
 
   // Applies whatever the compiler's output calls for. Returns whether the recipe changed.
   bool apply(std::string_view diagnostics, bool failed);
@@ -23,9 +24,11 @@ class Remedies {
 
  private:
   bool bring_back(std::string_view macro);
+  bool find_moved_nvtx();
   void note(std::string text, std::optional<SourceLine> where);
 
   const Sources& sources_;
+  const CompilerFacts& compiler_;
   Recipe& recipe_;
   std::vector<report::Message> notes_;
 };

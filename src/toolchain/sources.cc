@@ -4,6 +4,7 @@
 
 #include "report/source_file.h"
 #include "support/language.h"
+#include "toolchain/respelling.h"
 #include "toolchain/source_text.h"
 
 namespace warplab::toolchain {
@@ -145,6 +146,17 @@ std::optional<SourceLine> Sources::find(std::string_view word) const {
     return SourceLine{file.path, static_cast<u32>(lines_before + 1)};
   }
   return std::nullopt;
+}
+
+void Sources::respell_for_clang() {
+  for (SourceFile& file : files_) {
+    if (file.kind.value_or(SourceKind::Cuda) != SourceKind::Cuda) continue;
+    std::string respelt = respelt_for_clang(file.text);
+    if (respelt == file.text) continue;
+    file.text = std::move(respelt);
+    file.code = code_only(file.text);
+    file.converted = true;
+  }
 }
 
 bool Sources::need_staging() const {

@@ -41,6 +41,9 @@ class Sources {
   // The first place where the code has this identifier.
   std::optional<SourceLine> find(std::string_view word) const;
 
+  // See respelling.h.
+  void respell_for_clang();
+
   // Whether some encoding or name would not survive a compiler, so that it needs stage().
   bool need_staging() const;
   // Copies every file, as UTF-8, to its staged_path(), with a #line that keeps its real name.

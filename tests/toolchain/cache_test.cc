@@ -21,6 +21,12 @@ class CacheTest : public testing::Test {
 
 TEST(Digest, DependsOnWhereEachPartEnds) { EXPECT_NE(digest({"ab", "c"}), digest({"a", "bc"})); }
 
+TEST_F(CacheTest, ARelativeFolderIsFixedWhenItIsOpened) {
+  setenv("WARPLAB_CACHE_DIR", fs::relative(folder_.path()).c_str(), 1);
+  EXPECT_EQ(Cache::open()->folder(), real_path(folder_.path() / "v1"));
+  unsetenv("WARPLAB_CACHE_DIR");
+}
+
 TEST_F(CacheTest, ReturnsWhatWasStored) {
   EXPECT_FALSE(cache_.find("key"));
   ASSERT_TRUE(cache_.store("key", {"two\n\nparts", write("program", "bytes")}, {}));

@@ -16,6 +16,16 @@ WARPLAB_DEVICE void __threadfence_block() { asm volatile("membar.cta;" ::: "memo
 WARPLAB_DEVICE void __threadfence() { asm volatile("membar.gl;" ::: "memory"); }
 WARPLAB_DEVICE void __threadfence_system() { asm volatile("membar.sys;" ::: "memory"); }
 
+#if WARPLAB_SINCE_SM(90)
+// The two ends of a programmatic dependent launch.
+WARPLAB_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
+  asm volatile("griddepcontrol.launch_dependents;");
+}
+WARPLAB_DEVICE void cudaGridDependencySynchronize() {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+#endif
+
 WARPLAB_DEVICE void __nanosleep(unsigned nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));
 }

@@ -35,8 +35,9 @@ __global__ void cooperate(int* out) {
 
   cuda::atomic_ref<int, cuda::thread_scope_device>(arrivals).fetch_add(1,
                                                                        cuda::memory_order_relaxed);
-  cg::this_grid().sync();
-  if (cg::this_grid().thread_rank() != 48) return;
+  const cg::grid_group grid = cg::this_grid();
+  grid.barrier_wait(grid.barrier_arrive());
+  if (grid.thread_rank() != 48) return;
   for (int i = 0; i < 5; ++i) out[i] = found[i];
   out[5] = arrivals;
 }
