@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <map>
 
 #include "cli/help.h"
 #include "cli/stand_in.h"
@@ -98,9 +99,15 @@ Error unknown_command(const std::vector<Command>& commands, const std::string& w
     return {tr("{}. Did you mean `warplab run {}`?", "{}。你是不是想用 `warplab run {}`？", problem,
                word)};
   }
+  // What other tools call these.
+  static const std::map<std::string, std::string> kSynonyms{
+      {"build", "run"},   {"compile", "run"},    {"exec", "run"},
+      {"debug", "check"}, {"memcheck", "check"}, {"sanitize", "check"},
+      {"ncu", "profile"}, {"nvprof", "profile"}, {"tune", "profile"}};
+  const auto synonym = kSynonyms.find(word);
   Strings names{"--help", "--version"};
   for (const Command& command : commands) names.push_back(command.name);
-  return {with_suggestion(problem, word, names)};
+  return {with_suggestion(problem, synonym != kSynonyms.end() ? synonym->second : word, names)};
 }
 
 Result<int> dispatch(Strings words, const std::vector<Command>& commands) {

@@ -2,15 +2,10 @@
 #include <memory>
 
 #include "cli/session.h"
-#include "toolchain/text.h"
+#include "report/printable.h"
 
 namespace warplab::cli {
 namespace {
-
-std::string as_html(std::string_view text) {
-  using toolchain::replace_all;
-  return replace_all(replace_all(std::string(text), "&", "&amp;"), "<", "&lt;");
-}
 
 std::string as_text(Dim3 extent) {
   return fmt::format("{} × {} × {}", extent.x, extent.y, extent.z);
@@ -22,8 +17,8 @@ class RunReporter final : public Reporter {
   void receive(const report::Record& record, Outputs& outputs) override {
     const auto* launch = std::get_if<report::Launch>(&record);
     if (launch == nullptr || !outputs.html) return;
-    ++launches_[fmt::format("<td>{}<td>{}<td>{}", as_html(launch->kernel), as_text(launch->grid),
-                            as_text(launch->block))];
+    ++launches_[fmt::format("<td>{}<td>{}<td>{}", report::escape_markup(launch->kernel),
+                            as_text(launch->grid), as_text(launch->block))];
   }
 
   Result<int> finish(int program_status, Outputs& outputs) override {

@@ -6,9 +6,9 @@
 
 #include "cli/focus_options.h"
 #include "cli/options.h"
+#include "cli/tools.h"
 #include "report/channel.h"
 #include "toolchain/build.h"
-#include "toolchain/discovery.h"
 #include "toolchain/elf_file.h"
 #include "toolchain/host_memory.h"
 #include "toolchain/sources.h"
@@ -107,15 +107,13 @@ class Session {
   }
 
   Result<toolchain::Program> compile() {
-    const Result<toolchain::Cache> cache = toolchain::Cache::open();
-    if (!cache) return std::unexpected(cache.error());
-    const auto compiler = toolchain::find_compiler(options_.compiler, *cache, supervisor_);
-    if (!compiler) return std::unexpected(compiler.error());
+    const Result<Tools> tools = find_tools(options_.compiler, supervisor_);
+    if (!tools) return std::unexpected(tools.error());
 
-    compiler_at_work_ = (*compiler)->facts().title();
+    compiler_at_work_ = tools->compiler->facts().title();
     const Result<toolchain::Build> build =
         toolchain::build({arguments_.words, arguments_.flags, card_.compute_capability()},
-                         **compiler, *cache, supervisor_);
+                         *tools->compiler, tools->cache, supervisor_);
     compiler_at_work_.clear();
     if (!build) return std::unexpected(build.error());
 

@@ -1,15 +1,14 @@
 #include "cli/stand_in.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "cli/command_line.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "cli/tools.h"
 #include "toolchain/build.h"
 #include "toolchain/cuda_home.h"
-#include "toolchain/discovery.h"
 
 namespace warplab::cli {
 namespace {
@@ -17,19 +16,6 @@ namespace {
 using toolchain::CompilerFacts;
 using toolchain::Path;
 using toolchain::Supervisor;
-
-struct Tools {
-  toolchain::Cache cache;
-  std::unique_ptr<toolchain::Compiler> compiler;
-};
-
-Result<Tools> find_tools(const std::string& choice, Supervisor& supervisor) {
-  const Result<toolchain::Cache> cache = toolchain::Cache::open();
-  if (!cache) return std::unexpected(cache.error());
-  auto compiler = toolchain::find_compiler(choice, *cache, supervisor);
-  if (!compiler) return std::unexpected(compiler.error());
-  return Tools{*cache, std::move(*compiler)};
-}
 
 bool has_any(const Strings& words, std::initializer_list<std::string_view> wanted) {
   return std::ranges::find_first_of(words, wanted) != words.end();
@@ -160,30 +146,6 @@ Result<int> stand_in_for_nvcc(const Strings& words) {
   }
   if (request.inputs.empty()) return failure(tr("no input files", "没有输入文件"));
   return compile_as_nvcc(request, *tools, supervisor);
-}
-
-Command cuda_home_command() {
-  const auto compiler =
-      std::make_shared<std::string>(toolchain::environment_variable("WARPLAB_COMPILER"));
-  return {.name = "cuda-home",
-          .operands = tr("[FOLDER]", "[目录]"),
-          .summary = tr("make a folder that stands in for the CUDA toolkit, and print its path",
-                        "生成一个可以替代 CUDA 工具包的目录，并输出它的路径"),
-          .options = {compiler_option(*compiler)},
-          .execute = [compiler](const Arguments& arguments) -> Result<int> {
-            if (arguments.words.size() > 1) {
-              return failure(tr("name one folder at most", "最多只能指定一个目录"));
-            }
-            Supervisor supervisor;
-            const Result<Tools> tools = find_tools(*compiler, supervisor);
-            if (!tools) return std::unexpected(tools.error());
-            const Result<Path> home =
-                toolchain::provide_cuda_home(arguments.words.empty() ? "" : arguments.words.front(),
-                                             tools->compiler->facts(), tools->cache, supervisor);
-            if (!home) return std::unexpected(home.error());
-            fmt::print("{}\n", home->native());
-            return 0;
-          }};
 }
 
 }  // namespace warplab::cli

@@ -28,7 +28,13 @@ void Terminal::print(std::string_view text) {
   write_out(text);
 }
 
-void Terminal::show(const report::Message& message) { print(report::to_text(message, colour_)); }
+void Terminal::show(report::Message message) {
+  const std::string here = toolchain::real_path(".").native() + '/';
+  if (message.where && message.where->file.starts_with(here)) {
+    message.where->file.erase(0, here.size());
+  }
+  print(report::to_text(message, colour_));
+}
 
 void Terminal::show_progress(const std::string& text) {
   if (!interactive_ || text == progress_) return;

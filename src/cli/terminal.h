@@ -20,7 +20,8 @@ class Terminal {
   bool has_colour() const { return colour_; }
 
   void print(std::string_view text);
-  void show(const report::Message& message);
+  // A file under the current folder is named relative to it, as in findings.
+  void show(report::Message message);
 
   // One line that later ones replace, shown on a terminal only. The cursor stays where it was, so
   // a line that the program has left unfinished survives.

@@ -16,7 +16,7 @@ int main() { hello<<<1, 2>>>(); return cudaDeviceSynchronize(); }
 )";
 inline constexpr const char* kHelloOutput = "thread 0 on line 2\nthread 1 on line 2\n";
 
-// Runs shell commands as a user would type them, in a folder and with a cache of the test's own.
+// Runs shell commands as a user would type them, in a folder of the test's own.
 class CommandTest : public testing::Test {
  protected:
   struct Ran {
@@ -40,7 +40,7 @@ class CommandTest : public testing::Test {
         .arguments = {"env", "--default-signal", "bash", "-c", wrapped, folder()},
         .environment = {
             {"PATH", WARPLAB_BUILD_DIR "/bin:" + toolchain::environment_variable("PATH")},
-            {"WARPLAB_CACHE_DIR", folder() / "cache"},
+            {"WARPLAB_CACHE_DIR", cache_},
             {"WARPLAB_COMPILER", compiler_},
             {"TMPDIR", folder() / "tmp"},
             {"LC_ALL", "C.UTF-8"}}};
@@ -66,12 +66,16 @@ class CommandTest : public testing::Test {
   bool has_nvcc() {
     return !shell("warplab run --compiler nvcc absent.cu").err.contains("nvcc was not found");
   }
+  // Programs are compiled anew in any case, since their folder is new. What tests otherwise share
+  // is the compilers' description and clang's compiled headers.
+  void use_empty_cache() { cache_ = folder() / "cache"; }
   const toolchain::Path& folder() const { return folder_.path(); }
 
   // clang is the quicker, and is always there.
   std::string compiler_ = "clang";
 
  private:
+  toolchain::Path cache_ = WARPLAB_BUILD_DIR "/test-cache";
   toolchain::TemporaryFolder folder_ = toolchain::TemporaryFolder::create().value();
 };
 

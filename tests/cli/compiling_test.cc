@@ -15,10 +15,12 @@ TEST_P(Compiling, FilesAsPeopleSaveThemKeepTheirNamesAndLines) {
         "cudaDeviceSynchronize(); }");
   write(place + "/头.h", "// \xd5\x5c\n#define VALUE 42\n#include <cstdio>\n");
   const Ran ran = shell(
-      "iconv -t UTF-16 main >\"$(echo my*)/a b.CU\"; chmod a-w my*; cd my*; warplab run 'a b.CU'; "
+      "iconv -t UTF-16 main >\"$(echo my*)/a b.CU\"; chmod a-w my*; cd my*; warplab run 'a b.CU' "
+      "--json ../a.json; "
       "chmod u+w .");
   EXPECT_EQ(ran.out, "42 5\n");
-  EXPECT_THAT(ran.err, HasSubstr(place + "/a b.CU:3"));
+  EXPECT_THAT(ran.err, HasSubstr("warplab: a b.CU:3"));
+  EXPECT_THAT(read("a.json"), HasSubstr(toolchain::replace_all(place, "\"", "\\\"") + "/a b.CU"));
 }
 
 TEST_P(Compiling, SeveralFilesLinkAndGetSeparateCompilationWhenTheyNeedIt) {
@@ -111,6 +113,28 @@ int main() {
   EXPECT_THAT(ran.err, AllOf(HasSubstr("__shfl_down_sync("), HasSubstr("__ballot_sync(")));
 }
 
+TEST_P(Compiling, WhatNvccLetsPassRunsAsCxx20) {
+  write("a.cu", R"(#include <nvToolsExt.h>
+#include <sm_60_atomic_functions.h>
+#include <cstdio>
+__device__ int store_lane(int* at) { asm("mov.u32 %0, %laneid;" : "=r"(*at)); }
+__global__ void k() {
+  int* lane = new int;
+  store_lane(lane);
+  cudaGridDependencySynchronize();
+  printf("%d ", *lane);
+}
+int main() {
+  nvtxRangePush("launch");
+  k << <{1, 1}, {1, 2} >> > ();
+  cudaLaunchHostFunc(0, [](void*) { puts("then the host"); }, nullptr);
+  return cudaDeviceSynchronize();
+}
+)");
+  EXPECT_THAT(shell("warplab run a.cu -std=c++20 -lnvToolsExt"),
+              testing::FieldsAre(0, "0 1 then the host\n", testing::_));
+}
+
 TEST_P(Compiling, WhatCannotRunSaysWhy) {
   write("a.cu", "\ntexture<float, 2> image;\nint main() {}\n");
   EXPECT_THAT(refusal("warplab run a.cu"),
@@ -150,6 +174,7 @@ __global__ void k(const float4* in, float4* out, Eight* eights, Loose* loose) {
 }
 
 TEST_F(Clang, CompiledHeadersFollowTheMacrosThatChangeThem) {
+  use_empty_cache();
   write("a.cu", "int main() { assert(LIMIT < 0); return LIMIT; }");
   EXPECT_EQ(shell("warplab run a.cu -DLIMIT=3 -DNDEBUG").status, 3);
   EXPECT_EQ(shell("warplab run a.cu -DLIMIT=4 -DNDEBUG").status, 4);
@@ -161,6 +186,18 @@ TEST_F(Clang, TakesHostOptionsThatWereMeantForGcc) {
   const Ran ran = shell("warplab run a.cu -Xcompiler -Wall,-Werror,-fno-gnu-unique");
   EXPECT_EQ(ran.status, 7);
   EXPECT_THAT(ran.err, HasSubstr("-fno-gnu-unique, so it is left out"));
+}
+
+TEST_F(Clang, TheHostMayHaveAddressSanitizer) {
+  write("a.cu", kHello);
+  EXPECT_EQ(output("ASAN_OPTIONS=detect_leaks=0 warplab run a.cu -fsanitize=address"),
+            kHelloOutput);
+}
+
+TEST_F(Clang, AProgramsOwnMissingFunctionIsNotBlamedOnWarplab) {
+  write("a.c", "int cuda_vector_add(void);\nint main() { return cuda_vector_add(); }");
+  EXPECT_THAT(refusal("warplab run a.c"),
+              AllOf(HasSubstr("cuda_vector_add"), Not(HasSubstr("does not support"))));
 }
 
 TEST_F(Clang, SaysWhatNeedsTheToolkit) {

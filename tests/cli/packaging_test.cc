@@ -12,6 +12,7 @@ int main() { int* p; cudaMalloc(&p, 4); k<<<1, 2>>>(p); return cudaFree(p); }
 )";
 
 TEST_F(Packaging, AnInstallationWorksAfterBeingMoved) {
+  use_empty_cache();
   write("a.cu", kHello);
   output("cmake --install '" WARPLAB_BUILD_DIR "' --prefix first && mv first 'second place'");
   EXPECT_EQ(output("'second place/bin/warplab' run a.cu"), kHelloOutput);

@@ -41,6 +41,7 @@ TEST_P(Projects, WithFindCudaPass) {
 using CudaHome = CommandTest;
 
 TEST_F(CudaHome, ServesAMakefileThatLinksWithTheHostsCompiler) {
+  use_empty_cache();
   write("a.cu", kHello);
   write("Makefile",
         "CUDA_PATH ?= /usr/local/cuda\n"

@@ -88,6 +88,7 @@ TEST_F(Session, ATerminalShowsProgressUntilCtrlC) {
 }
 
 TEST_F(Session, InterruptingACompilationLeavesNothingBehind) {
+  use_empty_cache();
   write("a.cu", kHello);
   write("slow",
         "#!/bin/sh\n[ \"$1\" = --version ] && exec clang-19 --version\n"
@@ -100,6 +101,7 @@ TEST_F(Session, InterruptingACompilationLeavesNothingBehind) {
 }
 
 TEST_F(Session, TheCacheSeesHeadersAndFlagsAndSpawnsNothingOnAHit) {
+  use_empty_cache();
   write("a.cu",
         "#define HEADER <value.h>\n#include HEADER\nint main() { return VALUE + EXTRA; }\n");
   write("inc/value.h", "#define VALUE 10\n");
@@ -114,12 +116,14 @@ TEST_F(Session, TheCacheSeesHeadersAndFlagsAndSpawnsNothingOnAHit) {
 }
 
 TEST_F(Session, ConcurrentRunsShareTheCache) {
+  use_empty_cache();
   write("a.cu", kHello);
   EXPECT_EQ(output("for i in 1 2 3; do warplab run a.cu >$i & done; wait; cat 1 2 3"),
             std::string(kHelloOutput) + kHelloOutput + kHelloOutput);
 }
 
 TEST_F(Session, ARunKilledAtAnyStepLeavesTheCacheSound) {
+  use_empty_cache();
   write("a.cu", kHello);
   // It kills warplab outright once the step that $FATAL names has written its file.
   write("fatal", R"(#!/bin/sh

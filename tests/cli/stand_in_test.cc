@@ -28,6 +28,7 @@ TEST_P(StandIn, StopsAtPtxTextOrDependenciesWhateverTheArchitecture) {
   write("a.cu", "#include \"size.h\"\n__global__ void fill(int* at) { *at = SIZE; }\n");
   EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -ptx a.cu && cat a.ptx"),
               HasSubstr(".entry _Z4fill"));
+  EXPECT_THAT(output("warplab-nvcc -ptx a.cu -o /dev/fd/1"), HasSubstr(".entry _Z4fill"));
   EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -E a.cu"), HasSubstr("*at = 17;"));
   EXPECT_THAT(output("warplab-nvcc -arch=sm_20 -M -MP -c a.cu"),
               testing::AllOf(testing::StartsWith("a.o : "), HasSubstr("size.h:\n")));

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "toolchain/compiler.h"
+
+namespace warplab::cli {
+
+// What any command that compiles needs.
+struct Tools {
+  toolchain::Cache cache;
+  std::unique_ptr<toolchain::Compiler> compiler;
+};
+
+// `choice` is as --compiler takes it.
+Result<Tools> find_tools(const std::string& choice, toolchain::Supervisor& supervisor);
+
+}  // namespace warplab::cli
