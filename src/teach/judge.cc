@@ -154,6 +154,8 @@ Result<> Judge::examine(const Exercise& exercise, const Path& folder, Verdict& v
   Result<Trial> trial =
       try_harness(exercise, exercise.harness(), built->file, report::Command::Check);
   if (!trial) return std::unexpected(trial.error());
+  if (!trial->linker_output.empty()) verdict.standing = Standing::Nothing;
+  verdict.compiler_output += trial->linker_output;
   verdict.program_output = trial->printed;
   add_problems(*trial, verdict.problems);
   if (!trial->failure && uses_hidden_tests(exercise)) {
@@ -175,7 +177,8 @@ Result<Trial> Judge::try_harness(const Exercise& exercise, const Path& harness,
   if (exercise.runs_host_code) {
     Result<Built> linked = builder_.link(exercise, compiled, *built);
     if (!linked) return std::unexpected(linked.error());
-    if (linked->problem) return Trial{.failure = linked->problem, .printed = linked->diagnostics};
+    if (linked->problem)
+      return Trial{.failure = linked->problem, .linker_output = linked->diagnostics};
     candidate = {.program = linked->file, .folder = candidate.folder};
   }
   return run_trial(exercise, candidate, command, builder_.sandbox());

@@ -23,6 +23,8 @@ struct Trial {
   std::string printed;
   // The command's --json.
   std::string report;
+  // Only if the submission could not be linked with the harness, so that nothing ran.
+  std::string linker_output;
 };
 
 // Under `profile`, only the workload runs. An error is the harness's fault, or warplab's.

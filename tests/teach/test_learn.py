@@ -76,6 +76,12 @@ class Subcommands(Learning):
             self.write("work/vector-add.cu", kernel("".join(f"x{n};\n" for n in range(mistakes))))
             self.assertEqual(self.learn("check", status=1).count("identifier 'x0'"), times)
 
+    def test_what_the_linker_says_is_not_taken_for_the_programs_output(self):
+        self.write("work/host-scale.cu", "void scale(int*, int) {}\nvoid tests() {}")
+        verdict = json.loads(self.learn("check", "host-scale", "--json", "-", status=1))
+        self.assertIn("multiple definition of `tests()'", verdict["compiler_output"])
+        self.assertEqual((verdict["standing"], verdict["program_output"]), ("nothing", ""))
+
     def test_a_budget_that_is_not_met_comes_with_advice(self):
         self.write("work/vector-add.cu", KINDS["wasteful"].source)
         self.assertRegex(self.learn("check", status=1), r"working_lanes\]\n.*\n  help: threads run")
