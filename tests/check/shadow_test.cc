@@ -172,14 +172,29 @@ TEST(AccessHistory, LogsColumnsThatAreUpdatedInPlace) {
 TEST(AccessHistory, KeepsTheLatestWritesBehindManyLaunchesThatRead) {
   Shapes shapes;
   AccessHistory history(kArrayBytes);
-  const TestAccess access = words_from(0, 2, &shapes);
   Tick now = 1;
-  for (; now < 5000; ++now) {
+  for (; now < 4000; ++now) {
+    const TestAccess access = words_from(now, 2, &shapes);
     history.begin_period(now, false);
     ASSERT_TRUE(history.try_log(access.footprint(), act_of(access, now == 1, now, now)));
   }
   history.merge_periods();
-  EXPECT_EQ(record_in_cells(history, access, act_of(access, false, 0, now)).size(), kThreads);
+  const TestAccess read = words_from(1, 2);
+  EXPECT_EQ(record_in_cells(history, read, act_of(read, false, 0, now)).size(), kThreads);
+}
+
+TEST(AccessHistory, KeepsALaunchThatTheNextOnlyNearlyRepeats) {
+  AccessHistory history(kArrayBytes);
+  const TestAccess first = words_from(0, 2);
+  TestAccess second = first;
+  second.offsets[7] += kWordBytes;
+  for (Tick now = 1; now < 5; ++now) {
+    const TestAccess& access = now == 1 ? first : second;
+    history.begin_period(now, false);
+    ASSERT_TRUE(history.try_log(access.footprint(), act_of(access, true, now, now)));
+  }
+  history.merge_periods();
+  EXPECT_EQ(record_in_cells(history, first, act_of(first, false, 0, 5)).size(), kThreads);
 }
 
 TEST(Cells, LeaveOutOnlyReadsOfWhatTwoBlocksHaveRead) {

@@ -59,6 +59,18 @@ void Timeline::finish(u64 id) {
     join(parent->final_clock, operation->final_clock);
   }
   if (operation->signals_host) host_waited(id);
+  if (operations_.size() > kMostOperations) forget_oldest();
+}
+
+// A program that never waits must not fill the memory. Races with what is forgotten go unseen.
+void Timeline::forget_oldest() {
+  const Operation* oldest = nullptr;
+  for (const Chain& chain : chains_) {
+    if (chain.pending.empty() || !chain.pending.front()->finished) continue;
+    const Operation& first = *chain.pending.front();
+    if (oldest == nullptr || first.start < oldest->start) oldest = &first;
+  }
+  if (oldest != nullptr) host_waited(oldest->id);
 }
 
 void Timeline::host_waited(u64 id) {
@@ -81,7 +93,7 @@ bool Timeline::follows_everything(const Operation& operation) const {
 }
 
 Tick Timeline::begin_turn(const OperationPtr& launch, u64 block, u64 serial) {
-  // A program that never waits must not fill the memory. Races with forgotten turns go unseen.
+  // Races with forgotten turns go unseen.
   constexpr std::size_t kMostTurns = std::size_t{1} << 22;
   if (turns_.size() == kMostTurns) turns_.pop_front();
   turns_.push_back({advance(), launch, block, serial});

@@ -58,6 +58,9 @@ struct Turn {
 // What streams, events and waits guarantee about the order of operations, and who ran when.
 class Timeline {
  public:
+  // Beyond so many, the host is taken to have waited for the oldest.
+  static constexpr std::size_t kMostOperations = std::size_t{1} << 15;
+
   Tick now() const { return now_; }
   Tick advance() { return ++now_; }
 
@@ -88,6 +91,8 @@ class Timeline {
     // Those that the host has not waited for.
     std::deque<OperationPtr> pending;
   };
+
+  void forget_oldest();
 
   Tick now_ = 1;
   std::unordered_map<u64, OperationPtr> operations_;

@@ -31,21 +31,35 @@ void AccessHistory::begin_period(Tick now, bool forget) {
   read_ = written_ = all_written_ = not_atomic_ = {};
 }
 
-// The oldest periods make room, but never the latest, nor the latest that wrote.
 void AccessHistory::retire_log() {
   retired_bytes_ += log_.bytes();
   retired_writers_ += log_.has_writes() ? 1 : 0;
   retired_.push_back(std::exchange(log_, {}));
+
+  // Whatever races with a launch also races with a later one that does the same. Iterations that
+  // swap two arrays repeat the launch before last.
+  auto twin = std::prev(retired_.end());
+  for (int step = 0; step < 2 && twin != retired_.begin(); ++step) {
+    if (!retired_.back().repeats(*--twin)) continue;
+    drop_retired(twin);
+    break;
+  }
+
+  // The oldest make room, but never the latest, nor the latest that wrote.
   const u64 most_bytes = std::max(kSmallestLogBytes, size_ / 2);
   for (auto old = retired_.begin(); retired_bytes_ > most_bytes && &*old != &retired_.back();) {
-    if (old->has_writes() && retired_writers_ == 1) {
-      ++old;
-      continue;
-    }
-    retired_bytes_ -= old->bytes();
-    retired_writers_ -= old->has_writes() ? 1 : 0;
-    old = retired_.erase(old);
+    const auto next = std::next(old);
+    if (!old->has_writes() || retired_writers_ > 1) drop_retired(old);
+    old = next;
   }
+}
+
+// The next period takes over its memory.
+void AccessHistory::drop_retired(std::list<AccessLog>::iterator old) {
+  retired_bytes_ -= old->bytes();
+  retired_writers_ -= old->has_writes() ? 1 : 0;
+  log_ = std::move(*old);
+  retired_.erase(old);
 }
 
 void AccessHistory::merge_periods() {

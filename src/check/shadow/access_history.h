@@ -61,6 +61,7 @@ class AccessHistory {
   bool try_claim(const Footprint& footprint, const Act& act);
   bool claim(const Footprint& footprint, const Act& act, std::span<const Entry> before);
   void retire_log();
+  void drop_retired(std::list<AccessLog>::iterator old);
   void spread_log();
 
   u64 size_;

@@ -39,6 +39,15 @@ bool AccessLog::has_same_offsets(const Entry& entry, const Footprint& footprint)
       [&](unsigned thread) { return entry.span.begin + *next++ == footprint.offsets[thread]; });
 }
 
+bool AccessLog::repeats(const AccessLog& other) const {
+  const auto alike = [](const Entry& a, const Entry& b) {
+    return a.span == b.span && a.shape == b.shape && a.base == b.base && a.threads == b.threads &&
+           a.size == b.size && a.stamp.writes == b.stamp.writes;
+  };
+  return std::ranges::equal(entries_, other.entries_, alike) &&
+         thread_sets_ == other.thread_sets_ && offsets_ == other.offsets_;
+}
+
 Footprint AccessLog::footprint_of(const Entry& entry, std::span<u64> room) const {
   Footprint footprint{.threads = threads_of(entry),
                       .whole_block = entry.threads == kAllOfShape,

@@ -56,6 +56,9 @@ class AccessLog {
     return entry.span == footprint.span && has_same_offsets(entry, footprint);
   }
 
+  // Whether the two read and write the same bytes in the same order.
+  bool repeats(const AccessLog& other) const;
+
   // Calls `visit(footprint, act)` with what was added.
   template <class Visit>
   void unpack(const Entry& entry, Visit visit) const {
