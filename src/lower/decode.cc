@@ -25,6 +25,20 @@ bool needs_whole_warp(std::string_view opcode) {
   return is_one_of(opcode, {"mma", "wmma", "ldmatrix", "stmatrix", "movmatrix"});
 }
 
+// Of an instruction with two types, such as `cvt.f32.s32`.
+std::optional<ptx::Type> first_type(const Instruction& instruction) {
+  for (const std::string_view modifier : instruction.modifiers()) {
+    if (const auto type = ptx::parse_type(modifier)) return type;
+  }
+  return std::nullopt;
+}
+
+// Sources have an instruction's last type, but for the two that slct chooses between.
+std::optional<ptx::Type> literal_type(const Instruction& instruction, std::size_t position) {
+  const bool is_choice = instruction.opcode() == "slct" && position < 3;
+  return is_choice ? first_type(instruction) : instruction.type();
+}
+
 class Decoder {
  public:
   Decoder(const DecodeContext& context, const LinkedFunction& linked, Function& function)
@@ -168,9 +182,11 @@ class Decoder {
       auto& side = &list < target ? instruction.results : instruction.sources;
       for (const ptx::Operand& item : list.items) {
         const auto declared = operands_.find(item.name);
-        if (declared)
+        if (declared) {
           side.insert(side.end(), declared->registers.begin(), declared->registers.end());
-        if (!declared) operands_.resolve(item, std::nullopt, side);
+        } else {
+          operands_.resolve(item, std::nullopt, side);
+        }
       }
     }
     const Symbol* symbol = context_.symbols.find(linked_.module, target->name);
@@ -195,7 +211,6 @@ class Decoder {
       builder_.fall_into(builder_.new_block());
     }
     const auto parameter = call_parameter_accessed(source, instruction);
-    const auto type = instruction.type();
     for (std::size_t position = 0; position < source.operands.size(); ++position) {
       ptx::Operand operand = source.operands[position];
       if (parameter && operand.kind == Syntax::Address) continue;
@@ -206,7 +221,7 @@ class Decoder {
       const bool is_result = position == 0 && first_operand_is_result(instruction, operand);
       auto& side = is_result ? instruction.results : instruction.sources;
       const std::size_t first = side.size();
-      operands_.resolve(operand, type, side);
+      operands_.resolve(operand, literal_type(instruction, position), side);
       for (Operand& added : std::span(side).subspan(first))
         added.position = static_cast<u8>(position);
     }

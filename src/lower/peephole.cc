@@ -1,10 +1,10 @@
 #include "lower/peephole.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <utility>
 
+#include "lower/names.h"
 #include "lower/usage.h"
 
 namespace warplab::lower {
@@ -30,11 +30,10 @@ std::span<Instruction> since_definition(std::span<Instruction> earlier, const Op
 // The `.f32` of `add.f32`, if the instruction may be fused.
 std::string_view fusable_suffix(const Instruction& instruction) {
   const auto suffix = std::string_view(instruction.mnemonic).substr(instruction.opcode().size());
-  const bool fusable = suffix == ".f32" || suffix == ".ftz.f32" || suffix == ".f64" ||
-                       suffix == ".f16" || suffix == ".f16x2" || suffix == ".bf16" ||
-                       suffix == ".bf16x2";
-  return fusable && instruction.sources.size() == 2 && instruction.results.size() == 1 ? suffix
-                                                                                       : "";
+  const bool fusable =
+      is_one_of(suffix, {".f32", ".ftz.f32", ".f64", ".f16", ".f16x2", ".bf16", ".bf16x2"}) &&
+      instruction.sources.size() == 2 && instruction.results.size() == 1;
+  return fusable ? suffix : "";
 }
 
 // Removes and returns the instruction that computes `operand`, if `wanted` accepts it and its
@@ -100,38 +99,6 @@ bool fuse_integers(Function& /*function*/, std::vector<Instruction>& earlier,
   return true;
 }
 
-void fuse_sums(Function& function, decltype(fuse_floats) fuse) {
-  const Usage usage(function);
-  for (BasicBlock& block : function.blocks) {
-    std::vector<Instruction> kept;
-    for (Instruction& instruction : block.instructions) {
-      const bool is_sum = (instruction.opcode() == "add" || instruction.opcode() == "sub") &&
-                          instruction.sources.size() == 2;
-      const auto fuses = [&](std::size_t side) {
-        return usage.has_one_writer_and_reader(instruction.sources[side]) &&
-               fuse(function, kept, instruction, side, usage);
-      };
-      if (!is_sum || !(fuses(0) || fuses(1))) kept.push_back(std::move(instruction));
-    }
-    block.instructions = std::move(kept);
-  }
-}
-
-bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy) {
-  const Operand& from = copy.sources[0];
-  const Operand& to = copy.results[0];
-  const std::span<Instruction> since = since_definition(earlier, from);
-  if (since.empty() || !to.is_register() || to.width != from.width) return false;
-  if (mentions(since[0].results, to)) return false;
-  for (const Instruction& between : since.subspan(1)) {
-    if (mentions(between.sources, to) || mentions(between.results, to)) return false;
-  }
-  for (Operand& result : since[0].results) {
-    if (result.is_register() && result.reg == from.reg) result.reg = to.reg;
-  }
-  return true;
-}
-
 // A 64-bit index made from a 32-bit one: `cvt.u64.u32`, then perhaps `and` with a 32-bit mask, then
 // the sum with a base. Lanes of 32 bits are twice as quick.
 bool fuse_extension(Function& function, std::vector<Instruction>& earlier, const Instruction& sum,
@@ -167,11 +134,42 @@ bool fuse_extension(Function& function, std::vector<Instruction>& earlier, const
   return true;
 }
 
+void fuse_sums(Function& function, decltype(fuse_floats) fuse) {
+  const Usage usage(function);
+  for (BasicBlock& block : function.blocks) {
+    std::vector<Instruction> kept;
+    for (Instruction& instruction : block.instructions) {
+      const bool is_sum = (instruction.opcode() == "add" || instruction.opcode() == "sub") &&
+                          instruction.sources.size() == 2;
+      const auto fuses = [&](std::size_t side) {
+        return usage.has_one_writer_and_reader(instruction.sources[side]) &&
+               fuse(function, kept, instruction, side, usage);
+      };
+      if (!is_sum || !(fuses(0) || fuses(1))) kept.push_back(std::move(instruction));
+    }
+    block.instructions = std::move(kept);
+  }
+}
+
+bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy) {
+  const Operand& from = copy.sources[0];
+  const Operand& to = copy.results[0];
+  const std::span<Instruction> since = since_definition(earlier, from);
+  if (since.empty() || !to.is_register() || to.width != from.width) return false;
+  if (mentions(since[0].results, to)) return false;
+  for (const Instruction& between : since.subspan(1)) {
+    if (mentions(between.sources, to) || mentions(between.results, to)) return false;
+  }
+  for (Operand& result : since[0].results) {
+    if (result.is_register() && result.reg == from.reg) result.reg = to.reg;
+  }
+  return true;
+}
+
 bool ignores_nan_bits(const Instruction& reader) {
-  constexpr std::array<std::string_view, 9> kOpcodes{"add", "sub", "mul",  "fma", "mad",
-                                                     "div", "rcp", "sqrt", "setp"};
   return reader.mnemonic.ends_with(".f32") &&
-         std::ranges::find(kOpcodes, reader.opcode()) != kOpcodes.end();
+         is_one_of(reader.opcode(),
+                   {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "setp"});
 }
 
 }  // namespace

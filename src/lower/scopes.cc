@@ -10,7 +10,6 @@ namespace warplab::lower {
 namespace {
 
 constexpr u32 kFrameAlignment = 16;
-constexpr u64 kMaxRegistersPerName = u64{1} << 20;
 
 Width width_of(const ptx::Variable& variable) {
   if (variable.type == ptx::Type::Pred) return Width::Predicate;
@@ -19,10 +18,10 @@ Width width_of(const ptx::Variable& variable) {
   return bytes <= 4 ? Width::Narrow : Width::Wide;
 }
 
+// The parser has bounded their total.
 u32 registers_per_name(const ptx::Variable& variable) {
-  if (variable.space == ptx::Space::Parameter) {
-    return static_cast<u32>(std::min(divide_up(variable.size(), 8), kMaxRegistersPerName));
-  }
+  if (variable.space == ptx::Space::Parameter)
+    return static_cast<u32>(divide_up(variable.size(), 8));
   if (variable.space != ptx::Space::Register) return 0;
   return variable.vector_length * (variable.type == ptx::Type::B128 ? 2 : 1);
 }
@@ -86,8 +85,7 @@ Scopes::Scopes(const ptx::Function& syntax, Function& lowered) : syntax_(syntax)
 Scopes::Entry& Scopes::declare(const ptx::Variable& variable, Function& lowered) {
   auto& table = variable.name_range == 0 ? names_ : name_ranges_;
   Entry& entry = table[{variable.scope, variable.name}] = {&variable, lowered.register_count};
-  const u64 names = std::clamp<u64>(variable.name_range, 1, kMaxRegistersPerName);
-  lowered.register_count += static_cast<u32>(names * registers_per_name(variable));
+  lowered.register_count += std::max(variable.name_range, 1U) * registers_per_name(variable);
   return entry;
 }
 
@@ -106,7 +104,7 @@ std::optional<Declared> Scopes::find_in(std::string_view name, u32 scope) const 
     return std::nullopt;
   }
   const ptx::Variable& variable = *range->second.variable;
-  if (number >= std::min<u64>(variable.name_range, kMaxRegistersPerName)) return std::nullopt;
+  if (number >= variable.name_range) return std::nullopt;
   const u32 first = range->second.first_register + number * registers_per_name(variable);
   return Declared{&variable, registers(variable, first)};
 }

@@ -70,7 +70,7 @@ void SymbolTable::define_names(u32 module) {
 void SymbolTable::note_use(const ptx::Operand& operand, bool is_call, LinkedFunction& user) {
   for (const ptx::Operand& item : operand.items) note_use(item, false, user);
   if (operand.kind != ptx::Operand::Kind::Name) return;
-  const Symbol* symbol = operand.name.starts_with('%') ? nullptr : find(user.module, operand.name);
+  const Symbol* symbol = find(user.module, operand.name);
   if (symbol == nullptr) return;
   if (symbol->kind == Symbol::Kind::Shared) user.shared_variables.push_back(symbol->declaration);
   if (symbol->kind != Symbol::Kind::Function) return;

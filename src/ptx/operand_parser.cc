@@ -1,6 +1,7 @@
 #include "ptx/operand_parser.h"
 
 #include <charconv>
+#include <clocale>
 #include <cstdlib>
 
 namespace warplab::ptx {
@@ -16,6 +17,15 @@ std::optional<Operand> digits(std::string_view text, int base, Kind kind) {
   return Operand{.kind = kind, .bits = bits};
 }
 
+// The program that embeds the PTX may have chosen a locale with a decimal comma.
+std::optional<Operand> decimal(const std::string& text) {
+  static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+  char* stop = nullptr;
+  const double value = strtod_l(text.c_str(), &stop, c_locale);
+  if (*stop != '\0') return std::nullopt;
+  return Operand{.kind = Kind::Float64, .bits = std::bit_cast<u64>(value)};
+}
+
 std::optional<Operand> number(std::string_view text) {
   const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | 0x20) : '\0';
   if (prefix == 'f') return digits(text.substr(2), 16, Kind::Float32);
@@ -23,10 +33,7 @@ std::optional<Operand> number(std::string_view text) {
   if (text.ends_with('U')) text.remove_suffix(1);
   if (prefix == 'x') return digits(text.substr(2), 16, Kind::Integer);
   if (prefix == 'b') return digits(text.substr(2), 2, Kind::Integer);
-  if (text.find_first_of(".eE") != std::string_view::npos) {
-    const double value = std::strtod(std::string(text).c_str(), nullptr);
-    return Operand{.kind = Kind::Float64, .bits = std::bit_cast<u64>(value)};
-  }
+  if (text.find_first_of(".eE") != std::string_view::npos) return decimal(std::string(text));
   return digits(text, text.starts_with('0') ? 8 : 10, Kind::Integer);
 }
 

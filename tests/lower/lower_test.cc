@@ -109,6 +109,14 @@ TEST(Lowering, SpreadingSharedArraysKeepsTheirBanks) {
   EXPECT_EQ(arrays[1].address % 128, arrays[1].packed_address % 128);
 }
 
+TEST(Linking, ASymbolsNameMayStartLikeARegisters) {
+  const Program program =
+      lowered(".shared .u32 %cell; .func %helper() { st.shared.u32 [%cell], 1; }" +
+              kernel("call %helper, ();"));
+  EXPECT_EQ(program.functions.size(), 2);
+  EXPECT_EQ(program.shared.static_bytes, 4);
+}
+
 TEST(Linking, ResolvesPublicNamesAndKeepsPrivateOnesApart) {
   const auto image = Image::link({".global .u32 own; .extern .global .u32 shared; "
                                   ".visible .global .u64 pointer = generic(shared)+4;",

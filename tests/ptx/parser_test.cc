@@ -56,6 +56,13 @@ TEST(Parser, MarksAnUnreadableInstructionAndGoesOn) {
   EXPECT_EQ(module.functions[0].instructions.at(1).mnemonic, "ret");
 }
 
+TEST(Parser, DoesNotReadPartOfADecimal) {
+  for (const std::string literal : {"1.5.2", "1.5f", "2e"}) {
+    EXPECT_TRUE(with_body("op " + literal + ";").functions.at(0).instructions.at(0).malformed)
+        << literal;
+  }
+}
+
 TEST(Parser, FlattensInitializersAndSizesOpenArrays) {
   const Module module =
       parsed(".global .attribute(.managed) .u8 a[] = {{1, 2}, 0xFF00(generic(b)+4)};");
