@@ -92,6 +92,13 @@ bool bind_saturating(Binder& binder) {
   return binder.take("sat") && binder.take("s32") && bind_plain<saturating<Operation>>(binder);
 }
 
+i32 multiply_add_saturating(i32 a, i32 b, i32 c) { return saturated((i64{a} * b >> 32) + c); }
+
+bool bind_saturating_product(Binder& binder) {
+  return binder.take("hi") && binder.take("sat") && binder.take("s32") &&
+         bind_plain<multiply_add_saturating>(binder);
+}
+
 // 24-bit products.
 
 template <class T, bool kHigh>
@@ -213,6 +220,7 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {"dp2a", bind_dot_2},
     {"dp4a", bind_dot_4},
     {"mad", bind_chained_product},
+    {"mad", bind_saturating_product},
     {"mad24", bind_product_24},
     {"madc", bind_chained_product},
     {"max", bind_extreme<false>},

@@ -83,14 +83,6 @@ T remainder(T a, T b) {
   return b == 0 ? static_cast<T>(-1) : subtract(a, multiply_low(divide(a, b), b));
 }
 
-i32 saturate(i64 value) {
-  return static_cast<i32>(
-      std::clamp<i64>(value, std::numeric_limits<i32>::min(), std::numeric_limits<i32>::max()));
-}
-i32 add_saturating(i32 a, i32 b) { return saturate(i64{a} + b); }
-i32 subtract_saturating(i32 a, i32 b) { return saturate(i64{a} - b); }
-i32 multiply_add_saturating(i32 a, i32 b, i32 c) { return add_saturating(multiply_high(a, b), c); }
-
 // Affine rules.
 
 template <class T>
@@ -141,13 +133,11 @@ bool with_wrapping_type(Binder& binder, BindType bind) {
 }
 
 bool bind_add(Binder& binder) {
-  if (binder.take("sat")) return binder.take("s32") && bind_plain<add_saturating>(binder);
   return with_wrapping_type(
       binder, [&]<class T>() { return bind_fast<add<T>, kIfWide<T, add_rule<T>>>(binder); });
 }
 
 bool bind_subtract(Binder& binder) {
-  if (binder.take("sat")) return binder.take("s32") && bind_plain<subtract_saturating>(binder);
   return with_wrapping_type(binder, [&]<class T>() {
     return bind_fast<subtract<T>, kIfWide<T, subtract_rule<T>>>(binder);
   });
@@ -187,9 +177,6 @@ bool bind_multiply_add(Binder& binder) {
     });
   }
   const auto part = binder.take_one_of({"hi", "wide"});
-  if (part == 0U && binder.take("sat")) {
-    return binder.take("s32") && bind_plain<multiply_add_saturating>(binder);
-  }
   return part && with_integer<16>(binder.take_type(), [&]<class T>() {
            if (*part == 0) return bind_plain<multiply_add_high<T>>(binder);
            if constexpr (sizeof(T) == 4) {

@@ -39,13 +39,17 @@ LaneResults shuffle(Mode mode, const WarpInputs& inputs, unsigned lane, LaneMask
 }
 
 u32 tally(Vote kind, LaneMask in_favour, LaneMask voters) {
-  if (kind == Vote::Ballot) return in_favour;
-  const bool all = in_favour == voters;
-  return (kind == Vote::All   ? all
-          : kind == Vote::Any ? in_favour != 0
-                              : all || in_favour == 0)
-             ? 1
-             : 0;
+  switch (kind) {
+    case Vote::All:
+      return in_favour == voters;
+    case Vote::Any:
+      return in_favour != 0;
+    case Vote::Uniform:
+      return in_favour == voters || in_favour == 0;
+    case Vote::Ballot:
+      return in_favour;
+  }
+  std::unreachable();
 }
 
 LaneMask lanes_holding(const WarpInputs& inputs, LaneMask among, u64 value) {
