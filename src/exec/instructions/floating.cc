@@ -9,6 +9,7 @@ namespace warplab::exec {
 namespace {
 
 using numeric::flushed;
+using numeric::fused_multiply_add;
 using numeric::with_gpu_nan;
 
 template <class T>
@@ -25,7 +26,7 @@ WARPLAB_INLINE T multiply(T a, T b) {
 }
 template <class T>
 WARPLAB_INLINE T multiply_add(T a, T b, T c) {
-  return with_gpu_nan(std::fma(a, b, c), a, c, b);
+  return with_gpu_nan(fused_multiply_add(a, b, c), a, c, b);
 }
 template <class T>
 WARPLAB_INLINE T divide(T a, T b) {
@@ -46,7 +47,7 @@ namespace host {
 WARPLAB_INLINE float add(float a, float b) { return a + b; }
 WARPLAB_INLINE float subtract(float a, float b) { return a - b; }
 WARPLAB_INLINE float multiply(float a, float b) { return a * b; }
-WARPLAB_INLINE float multiply_add(float a, float b, float c) { return std::fma(a, b, c); }
+WARPLAB_INLINE float multiply_add(float a, float b, float c) { return fused_multiply_add(a, b, c); }
 WARPLAB_INLINE float divide(float a, float b) { return a / b; }
 WARPLAB_INLINE float reciprocal(float a) { return 1 / a; }
 WARPLAB_INLINE float square_root(float a) { return std::sqrt(a); }
@@ -71,7 +72,7 @@ WARPLAB_INLINE float multiply_flushing(float a, float b) {
 }
 WARPLAB_INLINE float multiply_add_flushing(float a, float b, float c) {
   return flushed_by_double(multiply_add(flushed(a), flushed(b), flushed(c)),
-                           std::fma(2 * flushed(a), flushed(b), 2 * flushed(c)));
+                           fused_multiply_add(2 * flushed(a), flushed(b), 2 * flushed(c)));
 }
 WARPLAB_INLINE float divide_flushing(float a, float b) {
   return flushed_by_double(divide(flushed(a), flushed(b)), 2 * flushed(a) / flushed(b));

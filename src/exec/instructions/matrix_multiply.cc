@@ -146,7 +146,7 @@ struct Doubles {
         const double x = a[at / n * k + step];
         const double y = b[step * n + at % n];
         sum = mode.rounding == Rounding::Nearest
-                  ? std::fma(x, y, sum)
+                  ? numeric::fused_multiply_add(x, y, sum)
                   : std::bit_cast<double>(numeric::multiply_add(numeric::kDouble, mode, bits_of(x),
                                                                 bits_of(y), bits_of(sum)));
       }

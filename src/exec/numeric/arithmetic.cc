@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "exec/numeric/floats.h"
-
 namespace warplab::exec::numeric {
 namespace {
 
