@@ -18,7 +18,7 @@ demo: all
 
 test:
 	@scripts/install-packages build test
-	@$(MAKE) --no-print-directory configure
+	@$(MAKE) --no-print-directory configure site-packages
 	cmake --build build --parallel $(JOBS)
 	ctest --preset default --parallel $(JOBS)
 	python3 -m unittest discover -s cuda/tools

@@ -14,6 +14,7 @@ site-test: site-engine
 
 site-lint: site-packages
 	cd site && npm run --silent lint && npm run --silent typecheck
+	site/node_modules/.bin/eslint --config site/eslint.config.js tests/wasm
 
 site-engine: all site-packages
 	@test -f build/wasm/build.ninja || cmake --preset wasm

@@ -47,13 +47,3 @@ WARPLAB_EXPORT("respond") const char* respond() {
 }
 
 }  // namespace warplab::wasm
-
-#ifdef __wasm__
-// Debian builds its WebAssembly libraries with a stack protector, which wasi-libc does not supply.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" {
-std::uintptr_t __stack_chk_guard = 0x5eed'c0de;
-[[noreturn]] void __stack_chk_fail() { __builtin_trap(); }
-}
-// NOLINTEND(bugprone-reserved-identifier)
-#endif

@@ -1,3 +1,2 @@
-find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)
-warplab_test(exec warplab_exec warplab_jit rapidcheck Threads::Threads)
+warplab_test(exec warplab_exec warplab_jit Threads::Threads)

@@ -1,12 +1,10 @@
 // Every vectorised or shortcut instruction must give the bits of its plain definition.
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 #include <random>
 
-#include "exec/simd.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -130,39 +128,42 @@ std::vector<u64> run(const std::string& kernel, const std::vector<u64>& input, u
   device.set_input(input);
   const auto fault =
       device.run(kernel, {.block = {threads}, .instrumentation = {.plain_definitions = plain}});
-  if (fault) RC_FAIL(fault->what);
+  EXPECT_FALSE(fault) << fault.value_or(Fault{}).what;
   return device.output<u64>(count);
 }
 
-void compare_levels(const std::vector<std::string>& forms, u32 threads, u32 lanes) {
-  std::mt19937_64 random(*rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<u64>())));
+void compare_levels(const std::vector<std::string>& forms, u32 threads, u32 lanes, u64 seed) {
+  std::mt19937_64 random(seed);
   const u64 kind = random() % 6;
   std::vector<u64> input(std::size_t{threads} * kOperands);
   for (u64& word : input) word = awkward_word(random, kind);
   const std::string kernel = kernel_of(forms, lanes, random() % 8 == 0);
   const auto expected = run(kernel, input, threads, forms.size() * kThreads, true);
-  // The highest comes last, and so stays in force.
-  for (const SimdLevel level : {SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512}) {
+  for (const SimdLevel level : simd_levels()) {
     limit_simd_level(level);
     const auto actual = run(kernel, input, threads, expected.size(), false);
     if (actual == expected) continue;
     const std::size_t at = std::ranges::mismatch(actual, expected).in1 - actual.begin();
     const u64* operands = &input[at % kThreads * kOperands];
-    RC_FAIL(fmt::format("{} of {:x} {:x} {:x} at level {}: {:x}, not {:x}", forms[at / kThreads],
-                        operands[0], operands[1], operands[2], static_cast<int>(level), actual[at],
-                        expected[at]));
+    FAIL() << fmt::format("{} of {:x} {:x} {:x} at level {}: {:x}, not {:x}", forms[at / kThreads],
+                          operands[0], operands[1], operands[2], static_cast<int>(level),
+                          actual[at], expected[at]);
   }
 }
 
 TEST(FastPaths, LanewiseInstructionsMatchTheirDefinitions) {
-  EXPECT_TRUE(rc::check([forms = lanewise_forms()] {
-    const u32 some_lanes = *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<u32>()));
-    compare_levels(forms, kThreads, *rc::gen::element(kAllLanes, some_lanes));
-  }));
+  const auto forms = lanewise_forms();
+  for (const u64 seed : test_seeds(100)) {
+    const u32 lanes = seed % 2 == 0 ? kAllLanes : static_cast<u32>(seed >> 32);
+    ASSERT_NO_FATAL_FAILURE(compare_levels(forms, kThreads, lanes, seed));
+  }
 }
 
 TEST(FastPaths, MatrixProductsMatchTheirDefinitions) {
-  EXPECT_TRUE(rc::check([forms = matrix_forms()] { compare_levels(forms, 64, kAllLanes); }));
+  const auto forms = matrix_forms();
+  for (const u64 seed : test_seeds(100)) {
+    ASSERT_NO_FATAL_FAILURE(compare_levels(forms, 64, kAllLanes, seed));
+  }
 }
 
 }  // namespace

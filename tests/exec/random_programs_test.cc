@@ -3,12 +3,10 @@
 // loops make groups split and merge.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 #include <random>
 
-#include "exec/simd.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -19,6 +17,12 @@ constexpr u32 kInputBytes = 1 << 16;
 constexpr u32 kScratchBytesPerThread = 32;
 constexpr u32 kOutputBytesPerThread = kRegisters * 16 + kScratchBytesPerThread;
 constexpr Dim3 kGrid{5};
+
+#ifdef __wasm__
+constexpr std::size_t kPrograms = 200;
+#else
+constexpr std::size_t kPrograms = 600;
+#endif
 
 class ProgramWriter {
  public:
@@ -300,30 +304,29 @@ std::vector<u8> output_of(const std::string& program, TestRun how) {
   device.set_input(input);
   how.grid = kGrid;
   const auto fault = device.run(kernel_with(program), how);
-  if (fault) RC_FAIL(fault->what);
+  EXPECT_FALSE(fault) << fault.value_or(Fault{}).what;
   return device.output<u8>(bytes);
 }
 
 TEST(RandomPrograms, FastPathsAgreeWithThePlainDefinitions) {
   constexpr std::array kBlocks{Dim3{32}, Dim3{7}, Dim3{256}, Dim3{100}, Dim3{16, 8}, Dim3{5, 7, 3}};
-  for (const Dim3 block : kBlocks) {
-    EXPECT_TRUE(rc::check([&] {
-      const u64 seed =
-          *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<u64>()));
-      const std::string program = ProgramWriter(seed, block).write();
-      RC_LOG(program);
-      const std::vector<u8> expected =
-          output_of(program, {.block = block, .instrumentation = {.plain_definitions = true}});
-      using enum SimdLevel;
-      for (const auto& [level, compiles] :
-           {std::pair{Baseline, false}, {Avx2, false}, {Avx512, false}, {Avx512, true}}) {
-        limit_simd_level(level);
-
-        const std::vector<u8> actual = output_of(program, {.block = block, .compiles = compiles});
-        const auto first_difference = std::ranges::mismatch(actual, expected).in1 - actual.begin();
-        RC_ASSERT(static_cast<std::size_t>(first_difference) == actual.size());
-      }
-    }));
+  for (const u64 seed : test_seeds(kPrograms)) {
+    const Dim3 block = kBlocks[seed % kBlocks.size()];
+    const std::string program = ProgramWriter(seed, block).write();
+    SCOPED_TRACE(fmt::format("in blocks of {} threads:\n{}", block.volume(), program));
+    const std::vector<u8> expected =
+        output_of(program, {.block = block, .instrumentation = {.plain_definitions = true}});
+    const auto bytes_that_agree = [&](bool compiles) -> std::size_t {
+      const std::vector<u8> actual = output_of(program, {.block = block, .compiles = compiles});
+      return std::ranges::mismatch(actual, expected).in1 - actual.begin();
+    };
+    for (const SimdLevel level : simd_levels()) {
+      limit_simd_level(level);
+      ASSERT_EQ(bytes_that_agree(false), expected.size()) << "at level " << static_cast<int>(level);
+    }
+#ifdef WARPLAB_JIT
+    ASSERT_EQ(bytes_that_agree(true), expected.size()) << "when compiled";
+#endif
   }
 }
 

@@ -1,6 +1,11 @@
 #include "exec/test_device.h"
 
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
 #include <thread>
+
 #include "jit/jit.h"
 
 namespace warplab::exec {
@@ -20,28 +25,30 @@ std::string kernel_with(const std::string& body, const std::string& declarations
          "\n  ret;\n}\n";
 }
 
-TestDevice::TestDevice(std::size_t output_bytes) : output_(allocate(kOutput, output_bytes)) {}
-
-std::byte* TestDevice::allocate(u64 address, std::size_t size) {
-  auto bytes = std::make_shared<std::vector<std::byte>>(size);
-  memory_.map({.address = address, .size = size, .bytes = bytes->data(), .backing = bytes});
-  return bytes->data();
+std::vector<u64> test_seeds(std::size_t count) {
+  const int seed = testing::UnitTest::GetInstance()->random_seed();
+  std::printf("To repeat these cases: --gtest_random_seed=%d\n", seed);
+  std::vector<u64> seeds(count);
+  std::ranges::generate(seeds, std::mt19937_64(seed));
+  return seeds;
 }
+
+const std::vector<SimdLevel>& simd_levels() {
+  static const auto levels = [] {
+    std::vector all{SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512};
+    std::erase_if(all, [](SimdLevel level) { return level > simd_level(); });
+    return all;
+  }();
+  return levels;
+}
+
+TestDevice::TestDevice(std::size_t output_bytes)
+    : output_(memory_.allocate(kOutput, output_bytes)) {}
 
 std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how) {
   const auto refusal = [](const std::string& why) { return Fault{FaultKind::Unsupported, why}; };
-  const auto image = lower::Image::link({ptx});
+  const auto image = memory_.load(ptx);
   if (!image) return refusal(image.error().message);
-  const auto variables = (*image)->variables();
-  constexpr u64 kVariableSpacing = 0x1'0000'0000;
-  for (std::size_t index = 0; index < variables.size(); ++index) {
-    (*image)->place(index, (index + 1) * kVariableSpacing);
-  }
-  for (std::size_t index = 0; index < variables.size(); ++index) {
-    const auto initial = (*image)->initial_bytes(index);
-    if (!initial) return refusal(initial.error().message);
-    std::ranges::copy(*initial, allocate(variables[index].address, variables[index].size));
-  }
   const auto info = (*image)->find_kernel("test");
   if (!info) return refusal("no kernel is named test");
   const auto kernel = prepare_kernel(*image, *info, how.instrumentation);
@@ -54,22 +61,18 @@ std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how)
                 {.grid = how.grid,
                  .block = how.block,
                  .cluster = how.cluster,
-                 .dynamic_shared_bytes = how.dynamic_shared_bytes,
                  .parameters = {parameters.begin(), parameters.end()},
                  .resident_blocks = how.resident_blocks,
                  .workers = how.workers},
-                memory_, *this);
-  std::vector<std::jthread> others;
-  for (unsigned worker = 1; worker < how.workers; ++worker)
-    others.emplace_back([&] { launch.work(); });
-  launch.work(how.observer);
-  others.clear();
+                memory_.space, *this);
+  {
+#ifndef __wasm__
+    std::vector<std::jthread> others(how.workers - 1);
+    for (std::jthread& other : others) other = std::jthread([&] { launch.work(); });
+#endif
+    launch.work(how.observer);
+  }
   return launch.fault();
-}
-
-void TestDevice::print(u64 /*block_index*/, std::string_view text) {
-  const std::lock_guard lock(printing_);
-  printed_ += text;
 }
 
 }  // namespace warplab::exec

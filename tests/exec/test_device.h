@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstring>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "exec/launch.h"
+#include "exec/simd.h"
+#include "exec/test_memory.h"
 
 namespace warplab::exec {
 
@@ -14,12 +15,18 @@ namespace warplab::exec {
 // %h0-15, %r0-31 and %d0-31 hold predicates and 16, 32 and 64 bits.
 std::string kernel_with(const std::string& body, const std::string& declarations = "");
 
+// Seeds for random cases. They follow from --gtest_random_seed, or else from the time.
+std::vector<u64> test_seeds(std::size_t count);
+
+// Those that this CPU has. The highest comes last, so a loop over them leaves it in force.
+const std::vector<SimdLevel>& simd_levels();
+
 struct TestRun {
   Dim3 grid;
   Dim3 block{32};
   std::optional<Dim3> cluster;
-  u32 dynamic_shared_bytes = 0;
   u64 resident_blocks = 1024;
+  // WebAssembly has one, whatever this says.
   unsigned workers = 1;
   lower::Instrumentation instrumentation;
   Observer* observer = nullptr;
@@ -37,7 +44,7 @@ class TestDevice : public Environment {
 
   template <class T>
   void set_input(const std::vector<T>& values) {
-    std::memcpy(allocate(kInput, values.size() * sizeof(T)), values.data(),
+    std::memcpy(memory_.allocate(kInput, values.size() * sizeof(T)), values.data(),
                 values.size() * sizeof(T));
   }
   template <class T>
@@ -50,17 +57,12 @@ class TestDevice : public Environment {
   // Launches the kernel `test`. PTX that does not load is reported as an Unsupported fault.
   std::optional<Fault> run(const std::string& ptx, const TestRun& how = {});
 
-  void print(u64 block_index, std::string_view text) override;
-  void print_assertion(std::string_view text) override { print(0, text); }
-  const std::string& printed() const { return printed_; }
+  void print(u64 /*block_index*/, std::string_view /*text*/) override {}
+  void print_assertion(std::string_view /*text*/) override {}
 
  private:
-  std::byte* allocate(u64 address, std::size_t size);
-
-  memory::AddressSpace memory_;
+  TestMemory memory_;
   std::byte* output_;
-  std::mutex printing_;
-  std::string printed_;
 };
 
 }  // namespace warplab::exec
