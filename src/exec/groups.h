@@ -51,6 +51,8 @@ class Groups {
 
   // Each takes a group that is in no queue.
   void make_runnable(Group& group);
+  // The same for the only group of a block.
+  void start_with(Group& group) { runnable_.push_back(&group); }
   void make_waiting(Group& group) { waiting_.push_back(&group); }
   // It steps aside until `resume_yielded`, so that the threads it waits for can run.
   void make_yielded(Group& group) { yielded_.push_back(&group); }

@@ -17,6 +17,12 @@ constexpr unsigned kPassesBeforeAdmitting = 2;
 constexpr unsigned kPassesBeforeSuspicion = 16;
 constexpr std::size_t kRememberedStates = 64;
 
+// Dividing would take a tenth of a light block's time.
+Dim3 after(Dim3 at, Dim3 extent) {
+  if (at.x + 1 != extent.x) return {at.x + 1, at.y, at.z};
+  return at.y + 1 != extent.y ? Dim3{0, at.y + 1, at.z} : Dim3{0, 0, at.z + 1};
+}
+
 // Takes clusters from the launch and runs each until it ends. Those that stop to wait stay
 // resident and get further turns, in a fixed order, while later ones start.
 class Worker {
@@ -61,9 +67,11 @@ class Worker {
     auto [next, end] = launch_.claim();
     const bool claimed = next != end;
     auto& spares = workspace_.spare_clusters;
-    for (; next != end && launch_.may_start(next); ++next) {
+    const Dim3 grid = launch_.cluster_grid;
+    for (Dim3 at = grid.position(next); next != end && launch_.may_start(next);
+         ++next, at = after(at, grid)) {
       if (spares.empty()) spares.push_back(std::make_unique<Cluster>());
-      start(*spares.back(), next);
+      start(*spares.back(), at);
       if (take_turn(*spares.back())) continue;
       residents_.push_back(std::move(spares.back()));
       spares.pop_back();
@@ -71,9 +79,9 @@ class Worker {
     return claimed;
   }
 
-  void start(Cluster& cluster, u64 index) {
+  WARPLAB_INLINE void start(Cluster& cluster, Dim3 at) {
     const Dim3 shape = launch_.cluster_shape;
-    cluster.index = launch_.cluster_grid.position(index);
+    cluster.index = at;
     cluster.recent_states.clear();
     cluster.blocks.resize(shape.volume());
     for (u32 rank = 0; rank < cluster.blocks.size(); ++rank) {
@@ -81,15 +89,15 @@ class Worker {
       if (!block) block = std::make_unique<Block>(cluster, workspace_.threads());
       const Dim3 within = rank == 0 ? Dim3{0, 0, 0} : shape.position(rank);
       block->cluster_rank = rank;
-      block->index = {cluster.index.x * shape.x + within.x, cluster.index.y * shape.y + within.y,
-                      cluster.index.z * shape.z + within.z};
-      start(*block);
+      start(*block,
+            {at.x * shape.x + within.x, at.y * shape.y + within.y, at.z * shape.z + within.z});
     }
   }
 
-  void start(Block& block) {
+  WARPLAB_INLINE void start(Block& block, Dim3 index) {
     const lower::Function& entry = context_.kernel.program().functions[0];
-    block.linear_index = launch_.config.grid.index_of(block.index);
+    block.index = index;
+    block.linear_index = launch_.config.grid.index_of(index);
     block.live = all_threads_;
     block.ticks = 0;
     block.rendezvous.clear();
@@ -101,7 +109,7 @@ class Worker {
     group.threads = all_threads_;
     group.values = context_.entry_values;
     group.frame = {.local_top = entry.frame_bytes};
-    block.groups.make_runnable(group);
+    block.groups.start_with(group);
     if (context_.observer == nullptr) return;
     context_.block = &block;
     context_.enter(group);
@@ -117,27 +125,43 @@ class Worker {
     for (const auto& variable : layout.variables) {
       std::memset(shared + variable.address, 0, variable.size);
     }
-    std::memset(shared + layout.dynamic.address, 0, launch_.config.dynamic_shared_bytes);
+    if (const u32 bytes = launch_.config.dynamic_shared_bytes)
+      std::memset(shared + layout.dynamic.address, 0, bytes);
+    if (frame_bytes == 0) return;
     block.local.reserve(frame_bytes);
     std::ranges::fill(block.local.first(frame_bytes), std::byte{0});
   }
 
-  // Returns whether the cluster has ended.
-  bool take_turn(Cluster& cluster) {
+  // Returns whether the cluster has ended. Most are one block that does so at once.
+  WARPLAB_INLINE bool take_turn(Cluster& cluster) {
+    for (const auto& block : cluster.blocks) {
+      if (!run_block(*block)) return report_fault(cluster);
+    }
+    if (cluster.blocks.size() > 1 || !cluster.blocks[0]->live.empty()) return finish_turn(cluster);
+    ++finished_;
+    return true;
+  }
+
+  // Returns false after a fault.
+  WARPLAB_INLINE bool run_block(Block& block) {
+    if (block.live.empty()) return true;
+    if (!context_.run(block)) return false;
+    if (block.live.empty() && context_.observer != nullptr)
+      context_.observer->on_block_end(context_);
+    return true;
+  }
+
+  bool finish_turn(Cluster& cluster) {
     const auto any_block = [&](auto predicate) {
       return std::ranges::any_of(cluster.blocks,
                                  [&](const auto& block) { return predicate(*block); });
     };
-    do {
+    while (any_block([](Block& block) { return block.groups.has_runnable(); }) &&
+           !any_block([](Block& block) { return !block.groups.yielded().empty(); })) {
       for (const auto& block : cluster.blocks) {
-        if (block->live.empty()) continue;
-        if (!context_.run(*block)) return report_fault(cluster);
-        if (block->live.empty() && context_.observer != nullptr) {
-          context_.observer->on_block_end(context_);
-        }
+        if (!run_block(*block)) return report_fault(cluster);
       }
-    } while (any_block([](Block& block) { return block.groups.has_runnable(); }) &&
-             !any_block([](Block& block) { return !block.groups.yielded().empty(); }));
+    }
 
     if (!any_block([](Block& block) { return !block.live.empty(); })) {
       ++finished_;
