@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "exec/awkward_values.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -34,6 +35,10 @@ std::vector<std::string> lanewise_forms() {
   add({"add.rz.f32", "copysign.f32", "div.full.f32", "div.approx.ftz.f32", "mul24.lo.s32",
        "mul24.lo.u32", "cvt.rn.f16x2.f32", "cvt.rn.bf16x2.f32"},
       {" %r0, %r1, %r2"});
+  add({"add.rm", "sub.rp", "mul.rz", "div.rm", "div.rp"},
+      {".f32 %r0, %r1, %r2", ".f64 %d0, %d1, %d2"});
+  add({"sqrt.rp", "rcp.rz"}, {".f32 %r0, %r1", ".f64 %d0, %d1"});
+  add({"fma.rz.f64", "fma.rp.f64"}, {" %d0, %d1, %d2, %d3"});
   add({"rcp.rn", "sqrt.rn", "neg", "abs"}, {".f32 %r0, %r1", ".ftz.f32 %r0, %r1", ".f64 %d0, %d1"});
   add({"rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2"},
       {".approx.f32 %r0, %r1", ".approx.ftz.f32 %r0, %r1"});
@@ -71,36 +76,6 @@ std::vector<std::string> matrix_forms() {
   return forms;
 }
 
-// Values with few and with many significant bits, at and near both ends of the exponent's range.
-u64 awkward_float(std::mt19937_64& random, unsigned exponent_bits, unsigned fraction_bits) {
-  const u64 top = low_bits(exponent_bits);
-  const u64 near_one = top / 2 - 2 + random() % 5;
-  const std::array<u64, 8> exponents{
-      0, 1, top, top - 1, near_one, near_one, top / 2 + random() % 66, random()};
-  const std::array<u64, 6> fractions{0,        1,        ~u64{0},
-                                     random(), random(), random() << random() % fraction_bits};
-  return (random() % 2 << exponent_bits | (exponents[random() % 8] & top)) << fraction_bits |
-         (fractions[random() % 6] & low_bits(fraction_bits));
-}
-
-u64 awkward_word(std::mt19937_64& random, u64 kind) {
-  switch (kind) {
-    case 0:
-      return awkward_float(random, 11, 52);
-    case 1:
-      return awkward_float(random, 8, 23);
-    case 2:
-      return awkward_float(random, 5, 10) << 16 | awkward_float(random, 5, 10);
-    case 3:
-      return awkward_float(random, 8, 7) << 16 | awkward_float(random, 8, 7);
-    case 4:
-      // Moderate in every format, so that sums of many stay finite.
-      return (random() & 0x87ff'87ff) | 0x3800'3800;
-    default:
-      return static_cast<u64>(static_cast<i64>(random()) >> random() % 64);
-  }
-}
-
 std::string kernel_of(const std::vector<std::string>& forms, u32 lanes, bool second_is_uniform) {
   std::string body = fmt::format(
       "mad.wide.u32 %d4, %t, {}, %in; ld.global.u64 %d1, [%d4]; ld.global.u64 %d2, [{}+8];"
@@ -134,7 +109,7 @@ std::vector<u64> run(const std::string& kernel, const std::vector<u64>& input, u
 
 void compare_levels(const std::vector<std::string>& forms, u32 threads, u32 lanes, u64 seed) {
   std::mt19937_64 random(seed);
-  const u64 kind = random() % 6;
+  const u64 kind = random() % kAwkwardKinds;
   std::vector<u64> input(std::size_t{threads} * kOperands);
   for (u64& word : input) word = awkward_word(random, kind);
   const std::string kernel = kernel_of(forms, lanes, random() % 8 == 0);

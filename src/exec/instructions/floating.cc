@@ -1,5 +1,7 @@
 // Correctly rounded floating-point arithmetic. numeric/arithmetic.h defines every form; the common
 // ones take shortcuts through the host's own arithmetic.
+#include <cfenv>
+
 #include "exec/instructions/float_forms.h"
 #include "exec/instructions/table.h"
 #include "exec/numeric/arithmetic.h"
@@ -78,16 +80,27 @@ WARPLAB_INLINE float divide_flushing(float a, float b) {
   return flushed_by_double(divide(flushed(a), flushed(b)), 2 * flushed(a) / flushed(b));
 }
 
-// The directed forms in expf and roundf.
+// expf and roundf round in a direction, which the host can do too where it has rounding modes.
+#ifdef FE_DOWNWARD
+const Op* run_directed(const Op* op, Context& context) {
+  constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  std::fesetround(kModes[static_cast<u8>(op->mode.rounding)]);
+  op->fallback(op, context);
+  std::fesetround(FE_TONEAREST);
+  return op + 1;
+}
 
-WARPLAB_INLINE float multiply_add_downward(float a, float b, float c) {
-  // Negating twice also gives an exact zero the sign that it has when rounding down.
-  const double negated = numeric::sum_to_odd(-double{a} * double{b}, -double{c});
-  return with_gpu_nan(-numeric::narrow_upward(negated));
+template <auto kDefinition, auto kNearest>
+bool bind_directed(Binder& binder) {
+  binder.op.fallback = for_this_cpu<&detail::DefinitionOf<kNearest>::template run_fast<nullptr>>();
+  return bind_any_format<kDefinition>(binder) && binder.use(run_directed);
 }
-WARPLAB_INLINE float add_toward_zero(float a, float b) {
-  return with_gpu_nan(numeric::narrow_toward_zero(numeric::sum_to_odd<double>(a, b)));
+#else
+template <auto kDefinition, auto kNearest>
+bool bind_directed(Binder& binder) {
+  return bind_any_format<kDefinition>(binder);
 }
+#endif
 
 template <auto kDefinition, auto kSingle, auto kFlushing, auto kDouble, auto kHostSingle>
 bool bind_rounded(Binder& binder) {
@@ -103,31 +116,24 @@ bool bind_rounded(Binder& binder) {
   if (is_simple && allows_shortcuts(binder) && binder.take("f32")) {
     return bind_fast<kFlushing>(binder);
   }
+  if (!mode.saturate && mode.flags == 0 && !mode.flush_to_zero && allows_shortcuts(binder)) {
+    if (binder.instruction.has("f32")) return bind_directed<kDefinition, kSingle>(binder);
+    if (binder.instruction.has("f64")) return bind_directed<kDefinition, kDouble>(binder);
+  }
   return bind_any_format<kDefinition>(binder);
 }
 
-bool bind_add(Binder& binder) {
-  if (binder.instruction.mnemonic == "add.rz.f32" && allows_shortcuts(binder)) {
-    return binder.take("rz") && binder.take("f32") && bind_fast<add_toward_zero>(binder);
-  }
-  return bind_rounded<numeric::add, add<float>, flushing<add<float>, float, float>, add<double>,
-                      host::add>(binder);
-}
-
-bool bind_multiply_add(Binder& binder) {
-  if (binder.instruction.mnemonic == "fma.rm.f32" && allows_shortcuts(binder)) {
-    return binder.take("rm") && binder.take("f32") && bind_fast<multiply_add_downward>(binder);
-  }
-  return bind_rounded<numeric::multiply_add, multiply_add<float>, multiply_add_flushing,
-                      multiply_add<double>, host::multiply_add>(binder);
-}
+constexpr Bind kBindMultiplyAdd =
+    bind_rounded<numeric::multiply_add, multiply_add<float>, multiply_add_flushing,
+                 multiply_add<double>, host::multiply_add>;
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {"add", bind_add},
+    {"add", bind_rounded<numeric::add, add<float>, flushing<add<float>, float, float>, add<double>,
+                         host::add>},
     {"div",
      bind_rounded<numeric::divide, divide<float>, divide_flushing, divide<double>, host::divide>},
-    {"fma", bind_multiply_add},
-    {"mad", bind_multiply_add},
+    {"fma", kBindMultiplyAdd},
+    {"mad", kBindMultiplyAdd},
     {"mul", bind_rounded<numeric::multiply, multiply<float>, multiply_flushing, multiply<double>,
                          host::multiply>},
     {"rcp", bind_rounded<numeric::reciprocal, reciprocal<float>, flushing<reciprocal<float>, float>,

@@ -25,8 +25,8 @@ struct Load : LaneTransfer<T, N> {
   }
 
   WARPLAB_INLINE static void one_run(const Out& out, std::size_t first, const std::byte* from) {
-    if constexpr (N == 1 && sizeof(T) == sizeof(Lane)) {
-      std::memcpy(out[0] + first, from, kRunLength * sizeof(T));
+    if constexpr (N == 1) {
+      convert_run<Lane, T>(out[0] + first, from);
     } else {
       WARPLAB_VECTORIZE
       for (std::size_t lane = 0; lane < kRunLength; ++lane) {

@@ -9,15 +9,15 @@ template <class T>
 constexpr u32 kBits = sizeof(T) * 8;
 
 template <class T>
-T bitwise_and(T a, T b) {
+constexpr T bitwise_and(T a, T b) {
   return a & b;
 }
 template <class T>
-T bitwise_or(T a, T b) {
+constexpr T bitwise_or(T a, T b) {
   return a | b;
 }
 template <class T>
-T bitwise_xor(T a, T b) {
+constexpr T bitwise_xor(T a, T b) {
   return a ^ b;
 }
 template <class T>
@@ -62,6 +62,29 @@ T insert_field(T field, T into, u32 position, u32 length) {
 
 // Affine rules.
 
+// An index combined with a uniform mask, as in the partner `i ^ j` of a sorting network.
+template <class T, T (*F)(T, T)>
+WARPLAB_INLINE Value mask_rule(const Op* op, Context& context, const Value* in) {
+  const std::size_t side = in[0].is_uniform() ? 1 : 0;
+  const auto mask = static_cast<T>(in[1 - side].base);
+  const auto known = affine::bounds<T>(context, in[side]);
+  if (!known || !in[1 - side].is_uniform()) return derive_pattern(op, context, in);
+  // Whether bits outside the mask pass through.
+  constexpr bool kKeepsRest = F(1, 0) != 0;
+  if ((known->lowest ^ known->highest) < (mask & (0 - mask))) {
+    const T first = F(known->lowest, mask);
+    return kKeepsRest ? Value{in[side].base + first - known->lowest, in[side].pattern}
+                      : Value{first};
+  }
+  // Blocks that differ only above the mask share a pattern.
+  const auto above = static_cast<T>(known->lowest & ~low_bits(std::bit_width(mask)));
+  std::array<Value, 2> reduced{in[0], in[1]};
+  reduced[side].base -= above;
+  Value result = derive_pattern(op, context, reduced.data());
+  if (kKeepsRest && !result.is_varying()) result.base += above;
+  return result;
+}
+
 template <class T>
 WARPLAB_INLINE Value and_rule(const Op* op, Context& context, const Value* in) {
   if (in[1].is_uniform()) {
@@ -71,16 +94,16 @@ WARPLAB_INLINE Value and_rule(const Op* op, Context& context, const Value* in) {
     if (std::has_single_bit(above)) return affine::divide<T>(op, context, in, above, 0);
     if (std::has_single_bit(step)) return affine::divide<T>(op, context, in, step, step);
   }
-  return derive_pattern(op, context, in);
+  return mask_rule<T, bitwise_and<T>>(op, context, in);
 }
 
 // Compilers turn a sum into `or` when they can prove that it has no carries.
-template <class T>
+template <class T, T (*F)(T, T)>
 WARPLAB_INLINE Value disjoint_rule(const Op* op, Context& context, const Value* in) {
   if ((affine::possible_bits<T>(context, in[0]) & affine::possible_bits<T>(context, in[1])) == 0) {
     return affine::linear<T>(op, context, in[0], 1, in[1]);
   }
-  return derive_pattern(op, context, in);
+  return mask_rule<T, F>(op, context, in);
 }
 
 template <class T>
@@ -131,7 +154,7 @@ template <bool kExclusive>
 bool bind_or(Binder& binder) {
   return with_bits(binder.take_type(), [&]<class T>() {
     constexpr auto kDefinition = kExclusive ? bitwise_xor<T> : bitwise_or<T>;
-    return bind_fast<kDefinition, kIfWide<T, disjoint_rule<T>>>(binder);
+    return bind_fast<kDefinition, kIfWide<T, disjoint_rule<T, kDefinition>>>(binder);
   });
 }
 

@@ -24,8 +24,8 @@ struct Store : LaneTransfer<T, N> {
   }
 
   WARPLAB_INLINE static void one_run(const In& in, unsigned warp, unsigned first, std::byte* to) {
-    if constexpr (N == 1 && sizeof(T) == sizeof(Lane)) {
-      std::memcpy(to, in[0][warp] + first, kRunLength * sizeof(T));
+    if constexpr (N == 1) {
+      convert_run<T, Lane>(to, in[0][warp] + first);
     } else {
       WARPLAB_VECTORIZE
       for (std::size_t lane = 0; lane < kRunLength; ++lane) {

@@ -6,6 +6,17 @@
 // What ld and st share. `T` is the type in memory, and `N` the length of the vector.
 namespace warplab::exec {
 
+// Converts one run of lanes. As a loop it is unrolled before the compiler thinks of vectors.
+template <class To, class From>
+WARPLAB_INLINE void convert_run(void* to, const void* from) {
+  using Sources [[gnu::vector_size(kRunLength * sizeof(From))]] = From;
+  using Results [[gnu::vector_size(kRunLength * sizeof(To))]] = To;
+  Sources sources;
+  std::memcpy(&sources, from, sizeof sources);
+  const Results results = __builtin_convertvector(sources, Results);
+  std::memcpy(to, &results, sizeof results);
+}
+
 template <class T, unsigned N>
 struct LaneTransfer {
   using Lane = detail::LaneOf<T>;

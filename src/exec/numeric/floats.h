@@ -93,11 +93,6 @@ WARPLAB_INLINE float narrow_toward_zero(double value) {
   return std::bit_cast<float>(bits_of(nearest) - too_large);
 }
 
-WARPLAB_INLINE float narrow_upward(double value) {
-  const float truncated = narrow_toward_zero(value);
-  return std::bit_cast<float>(bits_of(truncated) + (double{truncated} < value ? 1 : 0));
-}
-
 WARPLAB_INLINE float narrow_to_odd(double value) {
   const float truncated = narrow_toward_zero(value);
   return std::bit_cast<float>(bits_of(truncated) | (double{truncated} != value ? 1 : 0));
