@@ -77,13 +77,31 @@ bool Accesses::is_near_prefetched(const AccessGroup& group) const {
   });
 }
 
+// From eight elements of one or two bytes.
+x86::Ymm Accesses::extend_packed(const Step& step, const asmjit::Operand& packed) {
+  const asmjit::InstId of_bytes = step.is_signed() ? kIdVpmovsxbd : kIdVpmovzxbd;
+  const asmjit::InstId of_pairs = step.is_signed() ? kIdVpmovsxwd : kIdVpmovzxwd;
+  const x86::Ymm lanes = as_.newYmm();
+  as_.emit(step.type_bytes() == 1 ? of_bytes : of_pairs, lanes, packed);
+  return lanes;
+}
+
 // One register, with each lane's element from `place_of(lane)`.
 template <class PlaceOf>
-x86::Ymm Accesses::read_each(bool wide, PlaceOf place_of) {
-  const i32 bytes = wide ? 8 : 4;
+x86::Ymm Accesses::read_each(const Step& step, PlaceOf place_of) {
+  const u32 bytes = step.type_bytes();
+  if (bytes < 4) {
+    const x86::Xmm packed = as_.newXmm();
+    as_.vpxor(packed, packed, packed);
+    for (i32 lane = 0; lane < i32{kRunLength}; ++lane) {
+      as_.emit(bytes == 1 ? kIdVpinsrb : kIdVpinsrw, packed, packed, place_of(lane), lane);
+    }
+    return extend_packed(step, packed);
+  }
+  const bool wide = bytes == 8;
   const std::array halves{as_.newXmm(), as_.newXmm()};
   for (i32 next = 0; const x86::Xmm& lanes : halves) {
-    for (i32 lane = 0; lane < 16 / bytes; ++lane) {
+    for (u32 lane = 0; lane < 16 / bytes; ++lane) {
       x86::Mem element = place_of(next++);
       element.setSize(bytes);
       if (lane == 0) {
@@ -96,38 +114,59 @@ x86::Ymm Accesses::read_each(bool wide, PlaceOf place_of) {
   return code_.join(halves[0], halves[1]);
 }
 
-x86::Ymm Accesses::read_strided(const x86::Mem& first, i64 stride, bool wide) {
-  if (stride == (wide ? 8 : 4)) return round_.read(first);
-  if (stride == 0) return code_.broadcast(first, wide);
-  return read_each(wide, [&](i32 lane) { return first.cloneAdjusted(lane * stride); });
+// The lowest and the highest 16 bytes of the run each hold four of its lanes, as for RGB pixels.
+x86::Ymm Accesses::read_by_shuffle(const Step& step, const x86::Mem& first, i64 stride) {
+  const u32 bytes = step.type_bytes();
+  const i64 last = stride * (kRunLength - 1);
+  const std::array<i64, 2> ends{std::min<i64>(last, 0), std::max<i64>(last, 0) + bytes - 16};
+  const std::array starts{ends[stride < 0 ? 1 : 0], ends[stride < 0 ? 0 : 1]};
+  constexpr u8 kZero = 0x80;
+  std::array<u8, kVectorBytes> order{};
+  for (u32 at = 0; at < order.size(); ++at) {
+    order[at] =
+        at % 4 < bytes ? static_cast<u8>(at / 4 * stride + at % 4 - starts[at / 16]) : kZero;
+  }
+  const x86::Ymm halves = as_.newYmm();
+  as_.vmovups(halves.xmm(), first.cloneAdjusted(starts[0]));
+  as_.vinserti128(halves, halves, first.cloneAdjusted(starts[1]), 1);
+  const x86::Ymm lanes = code_.apply(kIdVpshufb, halves, code_.table(order));
+  return step.is_signed() && bytes < 4 ? code_.extend(lanes, bytes, true) : lanes;
+}
+
+x86::Ymm Accesses::read_strided(const Step& step, const x86::Mem& first, i64 stride) {
+  const i64 bytes = step.type_bytes();
+  if (stride == bytes) return bytes >= 4 ? round_.read(first) : extend_packed(step, first);
+  if (stride == 0 && bytes >= 4) return code_.broadcast(first, bytes == 8);
+  if (bytes <= 4 && (std::abs(stride) == 3 || std::abs(stride) == 4))
+    return read_by_shuffle(step, first, stride);
+  return read_each(step, [&](i32 lane) { return first.cloneAdjusted(lane * stride); });
 }
 
 void Accesses::load(const Step& step) {
   const i64 stride = *step.sources[0].pattern->run_stride;
   i64 displacement = step.displacement;
   for (const Symbol& result : step.results) {
-    const bool wide = result.width == Width::Wide;
     Lanes& lanes = round_.node(result.node);
     for (const x86::Mem& place : places_of(step.group)) {
-      lanes.push_back(read_strided(place.cloneAdjusted(displacement), stride, wide));
-      if (wide)
-        lanes.push_back(read_strided(place.cloneAdjusted(displacement + stride * 4), stride, true));
+      lanes.push_back(read_strided(step, place.cloneAdjusted(displacement), stride));
+      if (result.width == Width::Wide)
+        lanes.push_back(read_strided(step, place.cloneAdjusted(displacement + stride * 4), stride));
     }
-    displacement += wide ? 8 : 4;
+    displacement += step.type_bytes();
   }
 }
 
 // An address is in range if neither its distance from the start nor from the end is negative.
 // Idle lanes read the window's first element. AVX2's own gather is slower on many CPUs.
 void Accesses::gather(const Step& step) {
-  const bool wide = step.results[0].width == Width::Wide;
   const x86::Gp reach = scalars_.address_of(&piece_.reaches[step.group]);
   x86::Ymm start = code_.broadcast(x86::ptr(reach, offsetof(Reach, first_base)), true);
   if (step.displacement != 0)
     start = code_.apply(kIdVpsubq, start,
                         round_.lanes_of({.addend = static_cast<u64>(step.displacement)})[0]);
   const x86::Ymm last = code_.broadcast(x86::ptr(reach, offsetof(Reach, bases)), true);
-  const x86::Ymm forbidden = round_.lanes_of({.addend = u64{1} << 63 | (wide ? 7 : 3)})[0];
+  const x86::Ymm forbidden =
+      round_.lanes_of({.addend = u64{1} << 63 | (plan_.groups[step.group].bytes - 1)})[0];
   const x86::Mem distances = code_.new_words(kRunLength);
   for (i32 part = 0; const x86::Ymm& addresses : round_.wide_lanes_of(step.sources[0], false)) {
     const x86::Ymm distance =
@@ -139,12 +178,15 @@ void Accesses::gather(const Step& step) {
   const x86::Gp bytes = as_.newGpq();
   as_.mov(bytes, x86::qword_ptr(reach, offsetof(Reach, first_base)));
   as_.add(bytes, x86::qword_ptr(reach, offsetof(Reach, to_host)));
-  for (i32 part = 0; part < round_.parts(step.results[0].width); ++part) {
-    round_.node(step.results[0].node).push_back(read_each(wide, [&](i32 lane) {
-      const x86::Gp distance = as_.newGpq();
-      as_.mov(distance, distances.cloneAdjusted(i64{part * 4 + lane} * 8));
-      return x86::ptr(bytes, distance);
-    }));
+  for (i32 displacement = 0; const Symbol& result : step.results) {
+    for (i32 part = 0; part < round_.parts(result.width); ++part) {
+      round_.node(result.node).push_back(read_each(step, [&](i32 lane) {
+        const x86::Gp distance = as_.newGpq();
+        as_.mov(distance, distances.cloneAdjusted(i64{part * 4 + lane} * 8));
+        return x86::ptr(bytes, distance, 0, displacement);
+      }));
+    }
+    displacement += static_cast<i32>(step.type_bytes());
   }
 }
 

@@ -25,8 +25,10 @@ class Accesses {
   void prefetch(std::size_t index, const std::vector<x86::Mem>& places);
   bool is_near_prefetched(const AccessGroup& group) const;
   template <class PlaceOf>
-  x86::Ymm read_each(bool wide, PlaceOf place_of);
-  x86::Ymm read_strided(const x86::Mem& first, i64 stride, bool wide);
+  x86::Ymm read_each(const Step& step, PlaceOf place_of);
+  x86::Ymm extend_packed(const Step& step, const asmjit::Operand& packed);
+  x86::Ymm read_by_shuffle(const Step& step, const x86::Mem& first, i64 stride);
+  x86::Ymm read_strided(const Step& step, const x86::Mem& first, i64 stride);
 
   VectorCode& code_;
   x86::Compiler& as_;

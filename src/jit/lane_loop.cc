@@ -4,6 +4,7 @@
 
 #include "exec/numeric/floats.h"
 #include "jit/accesses.h"
+#include "jit/store.h"
 
 namespace warplab::jit {
 namespace {
@@ -38,31 +39,39 @@ class LaneLoop {
     // Which of a mask's registers covers it.
     i32 part = 0;
     bool wide = false;
-    bool needs_mask = false;
-    bool is_register = true;
   };
 
+  // It has 64-bit lanes if any of the instruction's operands does.
+  Lanes source_lanes(const Step& step, std::size_t index, bool wide) {
+    const Symbol& source = step.sources[index];
+    if (wide) return round_.wide_lanes_of(source, step.is_signed());
+    Lanes lanes = round_.lanes_of(source);
+    const bool is_count = index == 1 && step.op->instruction->opcode().starts_with("sh");
+    if (source.width == Width::Predicate || is_count || step.type_bytes() >= 4) return lanes;
+    for (x86::Ymm& part : lanes) part = code_.extend(part, step.type_bytes(), step.is_signed());
+    return lanes;
+  }
+
   void lanewise(const Step& step) {
-    const bool wide = step.results[0].width == Width::Wide;
+    const bool wide_result = step.results[0].width == Width::Wide;
+    const bool wide = wide_result || step.sources[0].width == Width::Wide;
     std::array<Lanes, 3> in;
-    for (std::size_t index = 0; index < step.sources.size(); ++index) {
-      const Symbol& source = step.sources[index];
-      in[index] = wide ? round_.wide_lanes_of(source, ptx::is_signed(*step.op->instruction->type()))
-                       : round_.lanes_of(source);
-    }
+    for (std::size_t index = 0; index < step.sources.size(); ++index)
+      in[index] = source_lanes(step, index, wide);
     Lanes& out = round_.node(step.results[0].node);
     for (std::size_t part = 0; part < in[0].size(); ++part) {
       const auto source = [&](int index) {
         return in[index].empty() ? x86::Ymm{} : in[index][part];
       };
       x86::Ymm result = as_.newYmm();
-      step.operation->emit(code_, {result, source(0), source(1), source(2)});
+      step.operation->emit(code_, {result, source(0), source(1), source(2), wide});
       if (step.operation->makes_nans && !wide && !step.op->instruction->any_nan_will_do) {
         result =
             code_.select(code_.is_nan(result), code_.constant(exec::numeric::kSingleNan), result);
       }
       out.push_back(result);
     }
+    if (wide && !wide_result) out = round_.narrow(out);
     if (step.operation->makes_nans && wide && nan_may_show(step.results[0].node)) {
       for (std::size_t part = 0; part < out.size(); ++part) {
         const x86::Ymm nans = as_.newYmm();
@@ -110,18 +119,12 @@ class LaneLoop {
     for (const Binding& output : plan_.outputs) {
       if (output.symbol.is_varying()) round_.lanes_of(output.symbol);
     }
-    std::vector<Write> writes;
+    std::optional<Store> store;
     if (!plan_.steps.empty() && plan_.steps.back().kind == Step::Kind::Store) {
-      const Step& store = plan_.steps.back();
-      const bool wide = store.sources[1].width == Width::Wide;
-      const std::vector<x86::Mem>& places = accesses_.places_of(store.group);
-      for (i32 part = 0; const x86::Ymm& lanes : round_.lanes_of(store.sources[1])) {
-        const i32 displacement =
-            static_cast<i32>(store.displacement) + (wide ? part % 2 * kVectorBytes : 0);
-        writes.push_back({places[wide ? part / 2 : part].cloneAdjusted(displacement), lanes, part++,
-                          wide, true, false});
-      }
+      const Step& step = plan_.steps.back();
+      store.emplace(code_, scalars_, round_, step, accesses_.places_of(step.group));
     }
+    std::vector<Write> masked;
     for (const auto& [result, symbol] : plan_.outputs) {
       if (!symbol.is_varying()) continue;
       if (result.width == Width::Predicate) {
@@ -129,23 +132,20 @@ class LaneLoop {
         continue;
       }
       for (i32 part = 0; const x86::Ymm& lanes : round_.node(symbol.node)) {
-        writes.push_back({round_.in_slot(result, part), lanes, part++, result.width == Width::Wide,
-                          !result.owns_all_lanes});
+        const Write write{round_.in_slot(result, part), lanes, part++, result.width == Width::Wide};
+        result.owns_all_lanes ? void(as_.vmovups(write.to, lanes)) : masked.push_back(write);
       }
     }
-    for (const Write& write : writes) {
-      if (!write.needs_mask) as_.vmovups(write.to, write.lanes);
-    }
-    std::erase_if(writes, [](const Write& write) { return !write.needs_mask; });
-    if (!writes.empty()) write_running_lanes(writes);
+    if (store || !masked.empty()) write_running_lanes(masked, store);
   }
 
-  void write_running_lanes(const std::vector<Write>& writes) {
+  void write_running_lanes(const std::vector<Write>& writes, std::optional<Store>& store) {
     const asmjit::Label some = as_.newLabel();
     const asmjit::Label done = as_.newLabel();
     as_.cmp(round_.mask(), static_cast<i32>(low_bits(round_.runs * kRunLength)));
     as_.jne(some);
     for (const Write& write : writes) as_.vmovups(write.to, write.lanes);
+    if (store) store->from_all_lanes();
     as_.jmp(done);
     as_.bind(some);
     const Lanes narrow = round_.spread(round_.mask());
@@ -153,11 +153,9 @@ class LaneLoop {
         std::ranges::any_of(writes, &Write::wide) ? round_.widen(narrow, true) : Lanes{};
     for (const Write& write : writes) {
       const x86::Ymm& running = (write.wide ? wide : narrow)[write.part];
-      // A masked store is slow, but other workers may be writing the bytes between.
-      write.is_register
-          ? as_.vmovups(write.to, code_.select(running, write.lanes, round_.read(write.to)))
-          : as_.vmaskmovps(write.to, running, write.lanes);
+      as_.vmovups(write.to, code_.select(running, write.lanes, round_.read(write.to)));
     }
+    if (store) store->from_running_lanes(narrow);
     as_.bind(done);
   }
 

@@ -15,7 +15,8 @@ struct Operation {
   // The mnemonic without its last type, and a bit for each type that it may have.
   std::string_view stem;
   u32 types = 0;
-  // Computes one vector register. Sources have been widened to the result's width.
+  // Computes one vector register. If any operand has 64 bits, all lanes do; a result that is
+  // narrower is taken from their low halves.
   void (*emit)(VectorCode&, const VectorOperands&) = nullptr;
   ScalarForm scalar = ScalarForm::None;
   // Its NaNs are the host's, and not yet the GPU's.

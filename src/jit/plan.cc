@@ -16,10 +16,6 @@ constexpr std::size_t kLongestPiece = 256;
 constexpr i64 kFarthest = 1 << 28;
 constexpr i64 kWidestStride = 1 << 24;
 
-u32 element_bytes(const Op& access) { return ptx::byte_size(*access.instruction->type()); }
-
-bool is_signed(const Op& op) { return ptx::is_signed(*op.instruction->type()); }
-
 bool is_injective(const Pattern& pattern) {
   std::vector<i64> offsets = pattern.offsets;
   std::ranges::sort(offsets);
@@ -100,7 +96,7 @@ class Planner {
 
   // A copy, or a scalar plus a constant, needs no code.
   static bool alias(Step& step) {
-    if (step.operation == nullptr) return false;
+    if (step.operation == nullptr || step.operation->scalar == ScalarForm::None) return false;
     Symbol same = step.sources[0];
     const Symbol& result = step.results[0];
     if (same.pattern != result.pattern || same.width != result.width) return false;
@@ -136,7 +132,7 @@ class Planner {
       if (source.is_varying()) return false;
       if (source.is_uniform() || step.sources[index].width == step.results[0].width) continue;
       const exec::Range range = source.pattern->range;
-      const bool fits = is_signed(*step.op)
+      const bool fits = step.is_signed()
                             ? exec::affine::bounds_within<i32>(source.base, range).has_value()
                             : exec::affine::bounds_within<u32>(source.base, range).has_value();
       if (!fits) return false;
@@ -154,15 +150,12 @@ class Planner {
     const bool stores = op.results.empty();
     const bool is_own_shared =
         op.space == Space::Shared && traced.window.address <= lower::kReservedSharedBytes;
-    const u32 element = element_bytes(op);
-    if ((element != 4 && element != 8) || traced.window.size == 0 ||
-        (traced.window.space != Space::Global && !is_own_shared)) {
+    if (traced.window.size == 0 || (traced.window.space != Space::Global && !is_own_shared))
       return false;
-    }
     const u32 bytes = op.instruction->bytes_moved();
     const Pattern* pattern = step.sources[0].pattern;
     if (step.sources[0].is_varying()) {
-      if (stores || bytes != element || op.observed) return false;
+      if (stores || op.observed) return false;
       step.kind = Kind::Gather;
       step.displacement = static_cast<i64>(op.sources[0].constant.base);
       step.group = plan_.groups.size();
@@ -176,8 +169,8 @@ class Planner {
     join_group(traced, step, bytes);
     step.kind = stores ? Kind::Store : pattern == nullptr ? Kind::UniformLoad : Kind::Load;
     if (!stores) return true;
-    return pattern != nullptr && pattern->run_stride == element && bytes == element &&
-           !plan_.may_give_up && keep_store_apart(step);
+    return pattern != nullptr && bytes == step.type_bytes() && !plan_.may_give_up &&
+           keep_store_apart(step);
   }
 
   void join_group(const Traced& traced, Step& step, u32 bytes) {

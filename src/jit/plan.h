@@ -82,6 +82,9 @@ struct Step {
   std::optional<std::pair<std::size_t, u64>> factor;
 
   bool is_scalar() const { return kind < Kind::Lanewise; }
+  // Of the instruction's last type: that of its sources, or of an element in memory.
+  u32 type_bytes() const { return ptx::byte_size(*op->instruction->type()); }
+  bool is_signed() const { return ptx::is_signed(*op->instruction->type()); }
 };
 
 struct Binding {

@@ -16,7 +16,9 @@ i32 runs_in_round(const Plan& plan) {
     return value.is_varying() && value.width == Width::Wide;
   };
   for (const Step& step : plan.steps) {
-    if (step.kind == Step::Kind::Gather || std::ranges::any_of(step.results, is_wide)) return 1;
+    if (step.kind == Step::Kind::Gather || std::ranges::any_of(step.results, is_wide) ||
+        std::ranges::any_of(step.sources, is_wide))
+      return 1;
   }
   return std::ranges::count(plan.steps, false, &Step::is_scalar) <= kFewSteps ? 4 : 2;
 }
@@ -82,6 +84,22 @@ Lanes Round::widen(const Lanes& narrow, bool has_sign) {
     }
   }
   return wide;
+}
+
+Lanes Round::narrow(const Lanes& wide) {
+  Lanes lanes;
+  for (std::size_t part = 0; part < wide.size(); part += 2) {
+    const x86::Ymm run = lanes.emplace_back(as_.newYmm());
+    as_.vshufps(run, wide[part], wide[part + 1], x86::shuffleImm(2, 0, 2, 0));
+    as_.vpermq(run, run, x86::shuffleImm(3, 1, 2, 0));
+  }
+  return lanes;
+}
+
+x86::Gp Round::offsets_at(const Pattern& pattern) {
+  const x86::Gp offsets = scalars_.address_of(pattern.offsets.data());
+  as_.lea(offsets, by_thread(offsets, 0, Width::Wide, 0));
+  return offsets;
 }
 
 // In an array with an element for each thread of the block.

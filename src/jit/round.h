@@ -32,8 +32,12 @@ class Round {
   // From bits to lanes.
   Lanes spread(const x86::Gp& bits);
   Lanes widen(const Lanes& narrow, bool has_sign);
+  // The low half of each lane.
+  Lanes narrow(const Lanes& wide);
 
   x86::Mem in_slot(const exec::Operand& operand, i32 part) const;
+  // That of the round's first thread, in an array of 64-bit offsets.
+  x86::Gp offsets_at(const Pattern& pattern);
   x86::Mem bits_at(x86::Mem place) const;
   x86::Gp read_bits(const x86::Mem& place);
   x86::Ymm read(const x86::Mem& from);

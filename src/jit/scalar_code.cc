@@ -109,7 +109,7 @@ x86::Gp ScalarCode::widened(const Step& step, std::size_t source) {
   const Symbol& symbol = step.sources[source];
   const x86::Gp base = base_of(symbol);
   if (symbol.width == step.results[0].width) return base;
-  const bool has_sign = ptx::is_signed(*step.op->instruction->type());
+  const bool has_sign = step.is_signed();
   const exec::Range range = symbol.is_uniform() ? exec::Range{} : symbol.pattern->range;
   if (range.lowest != 0) as_.add(base, immediate(range.lowest));
   has_sign ? as_.movsxd(base, base.r32()) : as_.mov(base.r32(), base.r32());
@@ -176,13 +176,15 @@ x86::Gp ScalarCode::locate(std::size_t group) {
 
 void ScalarCode::uniform_load(const Step& step) {
   const x86::Gp origin = locate(step.group);
-  auto displacement = static_cast<i32>(step.displacement);
+  const u32 bytes = step.type_bytes();
+  x86::Mem element = x86::ptr(origin, static_cast<i32>(step.displacement), bytes);
   for (const Symbol& result : step.results) {
-    const bool wide = result.width == Width::Wide;
     const x86::Gp value = nodes_[result.node] = as_.newGpq();
-    wide ? as_.mov(value, x86::qword_ptr(origin, displacement))
-         : as_.mov(value.r32(), x86::dword_ptr(origin, displacement));
-    displacement += wide ? 8 : 4;
+    const auto load = bytes >= 4         ? x86::Inst::kIdMov
+                      : step.is_signed() ? x86::Inst::kIdMovsx
+                                         : x86::Inst::kIdMovzx;
+    as_.emit(load, bytes == 8 ? value : x86::Gp(value.r32()), element);
+    element.addOffset(bytes);
   }
 }
 

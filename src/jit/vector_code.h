@@ -2,6 +2,8 @@
 
 #include <asmjit/x86.h>
 
+#include <array>
+#include <cstring>
 #include <vector>
 
 #include "support/bits.h"
@@ -15,6 +17,8 @@ struct VectorOperands {
   x86::Ymm a;
   x86::Ymm b;
   x86::Ymm c;
+  // Whether their lanes have 64 bits.
+  bool wide = false;
 };
 
 // The assembler, and the words of memory in which a loop finds its uniform values.
@@ -41,6 +45,20 @@ class VectorCode {
     return lanes;
   }
   x86::Ymm constant(u32 bits) { return broadcast(new_word(bits), false); }
+  x86::Ymm wide_constant(u64 bits) { return broadcast(new_word(bits), true); }
+  x86::Mem table(const std::array<u8, 32>& bytes) {
+    const x86::Mem first = new_words(bytes.size() / sizeof(u64));
+    std::memcpy(&words_[first.offset() / sizeof(u64)], bytes.data(), bytes.size());
+    return first;
+  }
+
+  // From the lowest `bytes` of each 32-bit lane.
+  x86::Ymm extend(const x86::Ymm& lanes, u32 bytes, bool has_sign) {
+    using enum x86::Inst::Id;
+    if (!has_sign) return apply(kIdVpand, lanes, constant(low_bits(8 * bytes)));
+    const asmjit::Imm spare(32 - 8 * bytes);
+    return apply(kIdVpsrad, apply(kIdVpslld, lanes, spare), spare);
+  }
 
   // A new register that holds the result of a three-operand instruction.
   x86::Ymm apply(asmjit::InstId id, const x86::Ymm& a, const asmjit::Operand& b) {

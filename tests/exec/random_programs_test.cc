@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <random>
 
+#include "exec/event_log.h"
 #include "exec/test_device.h"
 
 namespace warplab::exec {
@@ -154,7 +155,7 @@ class ProgramWriter {
 
   // Loads with a stride or a displacement, and perhaps a store of neighbouring elements.
   void regular_access() {
-    const unsigned bits = one_of({32U, 32U, 64U});
+    const unsigned bits = one_of({16U, 32U, 32U, 64U});
     const unsigned bytes = bits / 8;
     emit("mad.wide.{}32 %d21, {}, {}, %in;", sign(),
          one_of({"%t", "%g", "%tid.x", "%tid.y", "%ctaid.x"}), bytes * one_of({1U, 1U, 2U, 3U}));
@@ -165,7 +166,11 @@ class ProgramWriter {
     emit(
         "mad.lo.u32 %r19, %t, {0}, tile; ld.shared.b{1} {2}, [%r19+{3}]; st.shared.b{1} "
         "[%r19+{3}], {4};",
-        bytes, bits, reg(bits), bits == 32 ? 16384 : 20480, reg(bits));
+        bytes, bits, reg(bits),
+        bits == 16   ? 12288
+        : bits == 32 ? 16384
+                     : 20480,
+        reg(bits));
   }
 
   void conversion() {
@@ -327,6 +332,25 @@ TEST(RandomPrograms, FastPathsAgreeWithThePlainDefinitions) {
 #ifdef WARPLAB_JIT
     ASSERT_EQ(bytes_that_agree(true), expected.size()) << "when compiled";
 #endif
+  }
+}
+
+TEST(RandomPrograms, AnObserverSeesTheSameOnTheFastPaths) {
+  for (const u64 seed : test_seeds(kPrograms / 6)) {
+    const Dim3 block = seed % 2 == 0 ? Dim3{64} : Dim3{16, 6};
+    const std::string program = ProgramWriter(seed, block).write();
+    const auto events = [&](bool plain) {
+      EventLog log;
+      output_of(program, {.block = block,
+                          .instrumentation = {.memory_accesses = true,
+                                              .late_accesses = true,
+                                              .basic_blocks = true,
+                                              .plain_definitions = plain},
+                          .observer = &log,
+                          .compiles = !plain});
+      return log.numbers;
+    };
+    ASSERT_TRUE(events(false) == events(true)) << program;
   }
 }
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "jit/round.h"
+
+namespace warplab::jit {
+
+// A round's store. Lanes write in rising order, so the last one to name an address wins.
+class Store {
+ public:
+  // `places` say where each run's first lane finds the address of the step's group.
+  Store(VectorCode& code, ScalarCode& scalars, Round& round, const Step& step,
+        std::vector<x86::Mem> places);
+
+  void from_all_lanes();
+  // `running` is the round's mask as 32-bit lanes.
+  void from_running_lanes(const Lanes& running);
+
+ private:
+  x86::Mem place_of(i32 lane) const;
+  void pack_run(i32 run);
+  void extract_each(i32 part);
+  void loop_over_running_lanes();
+
+  VectorCode& code_;
+  x86::Compiler& as_;
+  ScalarCode& scalars_;
+  Round& round_;
+  const Step& step_;
+  const std::vector<x86::Mem> places_;
+  const Lanes values_;
+  const i32 bytes_;
+  const i64 stride_;
+  const i32 lanes_per_part_;
+};
+
+}  // namespace warplab::jit
