@@ -10,6 +10,7 @@
 #include "teach/budgets.h"
 #include "teach/reasons.h"
 #include "toolchain/installation.h"
+#include "toolchain/respelling.h"
 #include "toolchain/source_text.h"
 
 namespace warplab::teach {
@@ -132,8 +133,9 @@ Result<Verdict> Judge::judge(const Exercise& exercise, std::string_view bytes) c
   const auto scratch = toolchain::TemporaryFolder::create();
   if (!scratch) return std::unexpected(scratch.error());
   // `// warplab: allow race` accepts nothing here.
+  const std::string judged = toolchain::replace_all(source, "warplab:", "warplab ");
   Result<> done = toolchain::write_file(scratch->path() / exercise.file_name(),
-                                        toolchain::replace_all(source, "warplab:", "warplab "));
+                                        toolchain::respelt_for_clang(judged));
   Verdict verdict = blank_verdict(exercise);
   if (done) done = examine(exercise, scratch->path(), verdict);
   if (!done) return std::unexpected(done.error());

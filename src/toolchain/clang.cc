@@ -261,12 +261,13 @@ class Clang final : public Compiler {
     Invocation pass = device_pass(unit, recipe, llvm);
     pass.arguments.emplace_back("-emit-llvm");
     Strings back_end = back_end_options(recipe);
-    const Path edited = unit.by_product(".wide.ll");
+    const Path edited = unit.by_product(".edited.ll");
     append(back_end, {"-o", ptx, edited});
     const std::string script =
-        fmt::format("{} && {} >{} && {}", shell_command(pass.arguments),
+        fmt::format("{} && {} | {} >{} && {}", shell_command(pass.arguments),
                     shell_command({"awk", std::string(kWideCopiesScript), llvm}),
-                    shell_quoted(edited), shell_command(command(back_end, recipe).arguments));
+                    shell_command({"awk", std::string(kMovedLoadsScript)}), shell_quoted(edited),
+                    shell_command(command(back_end, recipe).arguments));
     pass.arguments = {"sh", "-c", script};
     return pass;
   }

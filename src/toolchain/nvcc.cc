@@ -33,6 +33,15 @@ const char* language_name(SourceKind kind) {
   return kind == SourceKind::Cxx ? "c++" : "c";
 }
 
+// Objects that the user brings may be relocatable whatever this command line says.
+bool may_need_device_link(const Strings& inputs, const Recipe& recipe) {
+  const auto is_users = [&](const Path& input) {
+    return input.parent_path() != recipe.scratch || std::filesystem::is_symlink(input);
+  };
+  return recipe.flags.relocatable || recipe.flags.phase == "dlink" ||
+         std::ranges::any_of(inputs, is_users) || !archives_named_by(recipe.flags).empty();
+}
+
 class Nvcc final : public Compiler {
  public:
   using Compiler::Compiler;
@@ -85,15 +94,7 @@ class Nvcc final : public Compiler {
     Strings arguments = common_options(recipe);
     if (!recipe.flags.phase.empty()) arguments.push_back('-' + recipe.flags.phase);
     if (recipe.flags.shared && recipe.flags.phase.empty()) arguments.emplace_back("-shared");
-    // Objects that the user brings may be relocatable whatever this command line says.
-    const bool all_ours = std::ranges::all_of(inputs,
-                                              [&](const Path& input) {
-                                                return input.parent_path() == recipe.scratch &&
-                                                       !std::filesystem::is_symlink(input);
-                                              }) &&
-                          archives_named_by(recipe.flags).empty();
-    if (all_ours && !recipe.flags.relocatable && recipe.flags.phase != "dlink")
-      arguments.emplace_back("--no-device-link");
+    if (!may_need_device_link(inputs, recipe)) arguments.emplace_back("--no-device-link");
     // With --cudart=none, nvcc would skip the device link too.
     append(arguments, {"--cudart=shared", "-o", output});
     append(arguments, inputs);

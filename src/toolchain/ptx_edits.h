@@ -31,6 +31,31 @@ inline constexpr std::string_view kWideCopiesScript = R"awk(
 { print }
 )awk";
 
+// Another. A load that LLVM moves out of a loop loses its source line, and reports would blame the
+// line before it. This gives it the line of the first instruction that uses its value.
+inline constexpr std::string_view kMovedLoadsScript = R"awk(
+function restore_lines(   at, count, words, word, result, own, place, first_use) {
+  for (at = total; at > 1; at--) {
+    count = split(body[at], words, /[][ ,()]+/)
+    result = words[3] == "=" ? words[2] : ""
+    own = match(body[at], /!dbg ![0-9]+/)
+    place = own ? substr(body[at], RSTART, RLENGTH) : first_use[result]
+    if (place == "") continue
+    if (!own && words[4] == "load") body[at] = body[at] ", " place
+    for (word = 3; word <= count; word++) if (words[word] ~ /^%/) first_use[words[word]] = place
+  }
+}
+/^define / { inside = 1; total = lost = 0 }
+!inside { print; next }
+{ body[++total] = $0 }
+/ = load / && !/!dbg / { lost = 1 }
+/^[}]/ {
+  if (lost) restore_lines()
+  for (line = 1; line <= total; line++) print body[line]
+  inside = 0
+}
+)awk";
+
 // With another architecture on its .target line: "100" for sm_100.
 std::string retargeted(std::string ptx, std::string_view architecture);
 

@@ -188,6 +188,17 @@ TEST_F(Clang, TakesHostOptionsThatWereMeantForGcc) {
   EXPECT_THAT(ran.err, HasSubstr("-fno-gnu-unique, so it is left out"));
 }
 
+TEST_F(Clang, ALoadThatLeavesItsLoopKeepsItsLine) {
+  write("a.cu", R"(__global__ void k(const float* in, float* sums, int n) {
+  int row = threadIdx.x;
+  for (int i = 0; i < n; ++i)
+    sums[row] += in[i];
+}
+int main() { float* in; cudaMallocManaged(&in, 64); k<<<1, 1>>>(in, nullptr, 16); cudaFree(in); }
+)");
+  EXPECT_THAT(shell("warplab run a.cu").err, AllOf(HasSubstr("a.cu:4: error"), HasSubstr("read")));
+}
+
 TEST_F(Clang, TheHostMayHaveAddressSanitizer) {
   write("a.cu", kHello);
   EXPECT_EQ(output("ASAN_OPTIONS=detect_leaks=0 warplab run a.cu -fsanitize=address"),
