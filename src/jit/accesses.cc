@@ -142,9 +142,30 @@ x86::Ymm Accesses::read_strided(const Step& step, const x86::Mem& first, i64 str
   return read_each(step, [&](i32 lane) { return first.cloneAdjusted(lane * stride); });
 }
 
+// One run of a float4 or the like.
+template <class PlaceOf>
+void Accesses::read_four_words(const Step& step, PlaceOf place_of) {
+  std::array<x86::Ymm, 4> rows;
+  for (i32 lane = 0; x86::Ymm & row : rows) {
+    row = as_.newYmm();
+    as_.vmovups(row.xmm(), place_of(lane));
+    as_.vinsertf128(row, row, place_of(lane++ + 4), 1);
+  }
+  for (std::size_t word = 0; const x86::Ymm& lanes : code_.transpose(rows)) {
+    round_.node(step.results[word++].node).push_back(lanes);
+  }
+}
+
 void Accesses::load(const Step& step) {
   const i64 stride = *step.sources[0].pattern->run_stride;
   i64 displacement = step.displacement;
+  if (step.moves_four_words() && stride != 0) {
+    for (const x86::Mem& place : places_of(step.group)) {
+      read_four_words(step,
+                      [&](i32 lane) { return place.cloneAdjusted(displacement + lane * stride); });
+    }
+    return;
+  }
   for (const Symbol& result : step.results) {
     Lanes& lanes = round_.node(result.node);
     for (const x86::Mem& place : places_of(step.group)) {
@@ -178,15 +199,19 @@ void Accesses::gather(const Step& step) {
   const x86::Gp bytes = as_.newGpq();
   as_.mov(bytes, x86::qword_ptr(reach, offsetof(Reach, first_base)));
   as_.add(bytes, x86::qword_ptr(reach, offsetof(Reach, to_host)));
-  for (i32 displacement = 0; const Symbol& result : step.results) {
+  const auto place_of = [&](i32 lane) {
+    const x86::Gp distance = as_.newGpq();
+    as_.mov(distance, distances.cloneAdjusted(i64{lane} * 8));
+    return x86::ptr(bytes, distance);
+  };
+  if (step.moves_four_words()) return read_four_words(step, place_of);
+  for (i64 displacement = 0; const Symbol& result : step.results) {
     for (i32 part = 0; part < round_.parts(result.width); ++part) {
       round_.node(result.node).push_back(read_each(step, [&](i32 lane) {
-        const x86::Gp distance = as_.newGpq();
-        as_.mov(distance, distances.cloneAdjusted(i64{part * 4 + lane} * 8));
-        return x86::ptr(bytes, distance, 0, displacement);
+        return place_of(part * 4 + lane).cloneAdjusted(displacement);
       }));
     }
-    displacement += static_cast<i32>(step.type_bytes());
+    displacement += step.type_bytes();
   }
 }
 

@@ -26,6 +26,8 @@ class Accesses {
   bool is_near_prefetched(const AccessGroup& group) const;
   template <class PlaceOf>
   x86::Ymm read_each(const Step& step, PlaceOf place_of);
+  template <class PlaceOf>
+  void read_four_words(const Step& step, PlaceOf place_of);
   x86::Ymm extend_packed(const Step& step, const asmjit::Operand& packed);
   x86::Ymm read_by_shuffle(const Step& step, const x86::Mem& first, i64 stride);
   x86::Ymm read_strided(const Step& step, const x86::Mem& first, i64 stride);

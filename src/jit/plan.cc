@@ -169,8 +169,7 @@ class Planner {
     join_group(traced, step, bytes);
     step.kind = stores ? Kind::Store : pattern == nullptr ? Kind::UniformLoad : Kind::Load;
     if (!stores) return true;
-    return pattern != nullptr && bytes == step.type_bytes() && !plan_.may_give_up &&
-           keep_store_apart(step);
+    return pattern != nullptr && !plan_.may_give_up && keep_store_apart(step);
   }
 
   void join_group(const Traced& traced, Step& step, u32 bytes) {

@@ -84,6 +84,9 @@ struct Step {
   bool is_scalar() const { return kind < Kind::Lanewise; }
   // Of the instruction's last type: that of its sources, or of an element in memory.
   u32 type_bytes() const { return ptx::byte_size(*op->instruction->type()); }
+  // Of a load or store.
+  u32 elements() const { return op->instruction->bytes_moved() / type_bytes(); }
+  bool moves_four_words() const { return elements() == 4 && type_bytes() == 4; }
   bool is_signed() const { return ptx::is_signed(*op->instruction->type()); }
 };
 

@@ -18,7 +18,9 @@ class Store {
  private:
   x86::Mem place_of(i32 lane) const;
   void pack_run(i32 run);
-  void extract_each(i32 part);
+  void transpose_run(i32 run);
+  void extract_each(i32 element, i32 part);
+  bool is_contiguous() const { return values_.size() == 1 && stride_ == bytes_; }
   void loop_over_running_lanes();
 
   VectorCode& code_;
@@ -27,7 +29,9 @@ class Store {
   Round& round_;
   const Step& step_;
   const std::vector<x86::Mem> places_;
-  const Lanes values_;
+  // By element of the vector.
+  std::vector<Lanes> values_;
+  // Of one element.
   const i32 bytes_;
   const i64 stride_;
   const i32 lanes_per_part_;

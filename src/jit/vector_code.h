@@ -77,6 +77,16 @@ class VectorCode {
     as.vinsertf128(whole, lower.ymm(), upper, 1);
     return whole;
   }
+  // Swaps rows and columns of 32-bit lanes, within each half.
+  std::array<x86::Ymm, 4> transpose(const std::array<x86::Ymm, 4>& rows) {
+    using enum x86::Inst::Id;
+    const std::array low{apply(kIdVunpcklps, rows[0], rows[1]),
+                         apply(kIdVunpcklps, rows[2], rows[3])};
+    const std::array high{apply(kIdVunpckhps, rows[0], rows[1]),
+                          apply(kIdVunpckhps, rows[2], rows[3])};
+    return {apply(kIdVunpcklpd, low[0], low[1]), apply(kIdVunpckhpd, low[0], low[1]),
+            apply(kIdVunpcklpd, high[0], high[1]), apply(kIdVunpckhpd, high[0], high[1])};
+  }
   x86::Ymm is_nan(const x86::Ymm& floats) {
     const x86::Ymm out = as.newYmm();
     as.vcmpps(out, floats, floats, x86::VCmpImm::kUNORD_Q);

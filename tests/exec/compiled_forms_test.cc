@@ -12,6 +12,9 @@ namespace {
 
 constexpr u32 kFormThreads = 64;
 constexpr std::size_t kFormWords = 1024;
+// For whole warps, and for scattered lanes.
+constexpr std::array kGuards{
+    "", "mul.lo.u32 %r1, %t, %t; and.b32 %r1, %r1, 40; setp.eq.u32 %p0, %r1, 8; @%p0 exit;"};
 
 std::vector<u64> words_after(const std::string& body, const std::vector<u64>& input,
                              bool compiles) {
@@ -49,8 +52,7 @@ void compare_form(const std::string& form) {
   body += kind == 'd'   ? "st.global.b64 [%d5], %d0;"
           : kind == 'h' ? "st.global.b16 [%d5], %h0;"
                         : "st.global.b32 [%d5], %r0;";
-  for (u64 values = 0; values < kAwkwardKinds; ++values)
-    compare_compiled(body, values);
+  for (u64 values = 0; values < kAwkwardKinds; ++values) compare_compiled(body, values);
 }
 
 void compare_forms(std::initializer_list<const char*> names,
@@ -96,8 +98,7 @@ TEST(CompiledForms, Conversions) {
 }
 
 TEST(CompiledForms, AccessesOfEverySizeAndStride) {
-  for (const char* guard :
-       {"", "mul.lo.u32 %r1, %t, %t; and.b32 %r1, %r1, 40; setp.eq.u32 %p0, %r1, 8; @%p0 exit;"}) {
+  for (const char* guard : kGuards) {
     for (const auto& [type, bytes] :
          {std::pair{"s8", 1}, {"u8", 1}, {"s16", 2}, {"u16", 2}, {"u32", 4}, {"u64", 8}}) {
       for (int step = -4; step <= 4; ++step) {
@@ -115,6 +116,29 @@ TEST(CompiledForms, AccessesOfEverySizeAndStride) {
                         "%{3}0, %{3}3; st.global.{1} [%d5+2048], %{3}0;",
                         guard, type, step * bytes, bytes == 8 ? 'd' : 'r', bytes == 8 ? 64 : 32,
                         2 * bytes),
+            kAwkwardKinds - 1);
+      }
+    }
+  }
+}
+
+TEST(CompiledForms, Vectors) {
+  const std::array<std::pair<const char*, int>, 4> kVectors{
+      {{"v4.u32", 16}, {"v2.u32", 8}, {"v4.u8", 4}, {"v2.u16", 4}}};
+  for (const char* guard : kGuards) {
+    for (const auto& [type, bytes] : kVectors) {
+      const char* registers = type[1] == '4' ? "{%r4, %r5, %r6, %r7}" : "{%r4, %r5}";
+      // In the last, runs of eight lanes share an address.
+      for (const char* index :
+           {"mov.u32 %r1, %t;", "mul.lo.s32 %r1, %t, -2;", "shr.u32 %r1, %t, 3;"}) {
+        compare_compiled(
+            fmt::format(
+                "{0} {1} mad.wide.s32 %d4, %r1, {2}, %in; mad.wide.s32 %d5, %r1, {2}, %out;"
+                "ld.global.{3} {4}, [%d4+2048]; add.u32 %r4, %r4, %t; st.global.{3} [%d5+2048], "
+                "{4};"
+                "and.b32 %r2, %r4, 255; mad.wide.u32 %d6, %r2, {2}, %in; ld.global.{3} {4}, [%d6];"
+                "add.u32 %r4, %r4, %r5; st.global.{3} [%d5+6144], {4};",
+                guard, index, bytes, type, registers),
             kAwkwardKinds - 1);
       }
     }
