@@ -27,8 +27,10 @@ test:
 
 bench: all
 	@scripts/install-packages bench
-	build/bin/warplab run bench/versus_opencl.cu -O3 -std=c++17 -lOpenCL -- pocl bench/kernels.cl
-	python3 bench/commands.py
+	for group in "" light; do \
+	  build/bin/warplab run bench/versus_opencl.cu -O3 -std=c++17 -lOpenCL -- pocl bench/kernels.cl $$group && \
+	  python3 bench/commands.py $$group || exit; \
+	done
 	OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1 \
 	  build/bin/warplab check bench/versus_opencl.cu -O3 -std=c++17 -lOpenCL -- oclgrind bench/kernels.cl
 	build/bin/warplab run bench/overheads.cu

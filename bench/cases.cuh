@@ -43,19 +43,23 @@ inline std::vector<char> random_contents(const Array& array, std::mt19937& rando
   return bytes;
 }
 
+inline Array floats(size_t count) { return {Element::Float, count}; }
+inline Array doubles(size_t count) { return {Element::Double, count}; }
+inline Array words(size_t count) { return {Element::Unsigned, count}; }
+
+template <class Kernel>
+Case line(const char* name, Kernel* kernel, int n, std::vector<Array> in, Array out) {
+  return {name, reinterpret_cast<const void*>(kernel), dim3(n / kBlock), dim3(kBlock), in, out, n};
+}
+
+template <class Kernel>
+Case square(const char* name, Kernel* kernel, int n, std::vector<Array> in, Array out) {
+  const dim3 grid(n / kTile, n / kTile);
+  return {name, reinterpret_cast<const void*>(kernel), grid, dim3(kTile, kTile), in, out, n};
+}
+
 // `shrink`, a power of two, divides the side of every square, and its square every length.
-inline std::vector<Case> all_cases(int shrink = 1) {
-  const auto floats = [](size_t count) { return Array{Element::Float, count}; };
-  const auto doubles = [](size_t count) { return Array{Element::Double, count}; };
-  const auto words = [](size_t count) { return Array{Element::Unsigned, count}; };
-  const auto line = [](const char* name, auto* kernel, int n, std::vector<Array> in, Array out) {
-    return Case{
-        name, reinterpret_cast<const void*>(kernel), dim3(n / kBlock), dim3(kBlock), in, out, n};
-  };
-  const auto square = [](const char* name, auto* kernel, int n, std::vector<Array> in, Array out) {
-    const dim3 grid(n / kTile, n / kTile);
-    return Case{name, reinterpret_cast<const void*>(kernel), grid, dim3(kTile, kTile), in, out, n};
-  };
+inline std::vector<Case> main_cases(int shrink) {
   const int million = (1 << 20) / shrink / shrink;
   const int small = std::max(512 / shrink, 4 * kTile), large = 2048 / shrink;
   const int bodies = std::max(4096 / shrink, kBlock);
@@ -85,5 +89,19 @@ inline std::vector<Case> all_cases(int shrink = 1) {
            doubles(bodies)),
       line("scan", scan, 4 * million, {words(4 * million)}, words(4 * million)),
       square("convolution", convolution, large, {image, floats(25)}, image),
+  };
+}
+
+inline std::vector<Case> light_cases(int shrink) {
+  const int million = (1 << 20) / shrink / shrink, some = 4 * million, many = 16 * million;
+  return {
+      line("invert", invert, many, {words(some)}, words(some)),
+      line("grayscale", grayscale, many, {words(3 * some)}, floats(many)),
+      line("scale4", scale4, some, {floats(many)}, floats(many)),
+      line("reversal", reversal, many, {floats(many)}, floats(many)),
+      line("hashing", hashing, many, {words(many)}, words(many)),
+      line("sigmoid", sigmoid, some, {floats(some)}, floats(some)),
+      line("sorting_step", sorting_step, some, {words(some)}, words(some)),
+      line("sparse_product", sparse_product, million, {words(many), floats(many)}, floats(million)),
   };
 }

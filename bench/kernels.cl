@@ -159,3 +159,60 @@ kernel void convolution(global const float* in, global const float* weights, glo
   }
   out[y * n + x] = sum;
 }
+
+// The light kernels: each thread does little, and nearly all of it is moving data.
+
+kernel void invert(global const unsigned char* in, global unsigned char* out, int n) {
+  int i = get_global_id(0);
+  out[i] = 255 - in[i];
+}
+
+kernel void grayscale(global const unsigned char* rgb, global float* out, int n) {
+  int i = get_global_id(0);
+  out[i] = 0.299f * rgb[3 * i] + 0.587f * rgb[3 * i + 1] + 0.114f * rgb[3 * i + 2];
+}
+
+kernel void scale4(global const float4* in, global float4* out, int n) {
+  int i = get_global_id(0);
+  float4 v = in[i];
+  v.x *= 2, v.y *= 3, v.z *= 4, v.w *= 5;
+  out[i] = v;
+}
+
+kernel void reversal(global const float* in, global float* out, int n) {
+  int i = get_global_id(0);
+  out[n - 1 - i] = in[i];
+}
+
+kernel void hashing(global const unsigned* in, global unsigned* out, int n) {
+  int i = get_global_id(0);
+  unsigned mixed = (in[i] ^ in[i] >> 16) * 2654435761u;
+  out[i] = (mixed ^ mixed >> 13) % 1000;
+}
+
+kernel void sigmoid(global const float* in, global float* out, int n) {
+  int i = get_global_id(0);
+  out[i] = 1 / (1 + exp(-in[i]));
+}
+
+kernel void sorting_step(global const unsigned* in, global unsigned* out, int n) {
+  int i = get_global_id(0), partner = i ^ 8;
+  if (partner < i) return;
+  unsigned own = in[i], other = in[partner];
+  if (((i & 64) == 0) == (own > other)) {
+    out[i] = other;
+    out[partner] = own;
+  } else {
+    out[i] = own;
+    out[partner] = other;
+  }
+}
+
+kernel void sparse_product(global const unsigned* columns, global const float* values,
+                           global float* out, int n) {
+  int row = get_global_id(0);
+  int first = 16 * row, end = first + 4 + columns[row] % 12;
+  float sum = 0;
+  for (int at = first; at < end; at++) sum += values[at] * values[columns[at] & 0xffff];
+  out[row] = sum;
+}

@@ -158,3 +158,59 @@ __global__ void convolution(const float* in, const float* weights, float* out, i
   }
   out[y * n + x] = sum;
 }
+
+// The light kernels: each thread does little, and nearly all of it is moving data.
+
+__global__ void invert(const unsigned char* in, unsigned char* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 255 - in[i];
+}
+
+__global__ void grayscale(const unsigned char* rgb, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 0.299f * rgb[3 * i] + 0.587f * rgb[3 * i + 1] + 0.114f * rgb[3 * i + 2];
+}
+
+__global__ void scale4(const float4* in, float4* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float4 v = in[i];
+  v.x *= 2, v.y *= 3, v.z *= 4, v.w *= 5;
+  out[i] = v;
+}
+
+__global__ void reversal(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[n - 1 - i] = in[i];
+}
+
+__global__ void hashing(const unsigned* in, unsigned* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned mixed = (in[i] ^ in[i] >> 16) * 2654435761u;
+  out[i] = (mixed ^ mixed >> 13) % 1000;
+}
+
+__global__ void sigmoid(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 1 / (1 + expf(-in[i]));
+}
+
+__global__ void sorting_step(const unsigned* in, unsigned* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, partner = i ^ 8;
+  if (partner < i) return;
+  unsigned own = in[i], other = in[partner];
+  if (((i & 64) == 0) == (own > other)) {
+    out[i] = other;
+    out[partner] = own;
+  } else {
+    out[i] = own;
+    out[partner] = other;
+  }
+}
+
+__global__ void sparse_product(const unsigned* columns, const float* values, float* out, int n) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  int first = 16 * row, end = first + 4 + columns[row] % 12;
+  float sum = 0;
+  for (int at = first; at < end; at++) sum += values[at] * values[columns[at] & 0xffff];
+  out[row] = sum;
+}

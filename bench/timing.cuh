@@ -27,13 +27,16 @@ struct Best {
   }
 };
 
-// The cases with these names, or all if there are none.
+// The cases with these names, all the light ones for "light", or the main ones for no name.
 inline std::vector<Case> chosen_cases(const std::vector<std::string>& names, int shrink = 1) {
-  std::vector<Case> cases = all_cases(shrink);
-  const auto unwanted = [&](const Case& test) {
-    return !names.empty() && std::count(names.begin(), names.end(), test.name) == 0;
-  };
-  cases.erase(std::remove_if(cases.begin(), cases.end(), unwanted), cases.end());
+  if (names.empty()) return main_cases(shrink);
+  if (names[0] == "light") return light_cases(shrink);
+  std::vector<Case> cases;
+  for (const auto& group : {main_cases(shrink), light_cases(shrink)}) {
+    for (const Case& test : group) {
+      if (std::count(names.begin(), names.end(), test.name) != 0) cases.push_back(test);
+    }
+  }
   return cases;
 }
 

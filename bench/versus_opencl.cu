@@ -1,5 +1,5 @@
 // Times the same kernels under warplab and under an OpenCL peer, in turns, and compares results.
-// Usage: warplab run|check versus_opencl.cu -lOpenCL -- pocl|oclgrind KERNELS.cl [NAME...]
+// Usage: warplab run|check versus_opencl.cu -lOpenCL -- pocl|oclgrind FILE.cl [light | NAME...]
 #include <cstdio>
 
 #include "cuda_side.cuh"
