@@ -22,27 +22,12 @@ constexpr u32 kA100Carveouts[] = {0, 8, 16, 32, 64, 100, 132, 164};
 constexpr u32 kGeForceCarveouts[] = {0, 8, 16, 32, 64, 100};
 constexpr u32 kHopperCarveouts[] = {0, 8, 16, 32, 64, 100, 132, 164, 196, 228};
 
-// What arrived with which compute capability.
-constexpr Features features_of(u32 capability, u32 max_cluster_blocks = 0) {
-  return {.ldmatrix = capability >= 75,
-          .async_copy = capability >= 80,
-          .warp_reduce = capability >= 80,
-          .bf16 = capability >= 80,
-          .tf32 = capability >= 80,
-          .fp64_tensor = capability >= 80,
-          .fp8 = capability >= 89,
-          .clusters = capability >= 90,
-          .tensor_memory_accelerator = capability >= 90,
-          .max_cluster_blocks = max_cluster_blocks};
-}
-
 // clang-format off
 constexpr Gpu kV100{
     .name = "v100", .product = "Tesla V100-SXM2-16GB", .architecture = "Volta",
     .major = 7, .minor = 0, .multiprocessors = 80, .clock_khz = 1'530'000,
     .sm = {.max_warps = 64, .max_blocks = 32, .barriers = 0, .carveouts_kib = kVoltaCarveouts,
            .l1_and_shared_kib = 128, .reserved_shared_bytes = 0, .shared_allocation_unit = 256},
-    .features = features_of(70),
     .throughput = {.fp16 = 128, .fp32 = 64, .fp64 = 32, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 512},
     .latency = {.arithmetic = 4, .shared = 19, .l1 = 28, .l2 = 195, .dram = 400},
@@ -60,7 +45,6 @@ constexpr Gpu kT4{
     .major = 7, .minor = 5, .multiprocessors = 40, .clock_khz = 1'590'000,
     .sm = {.max_warps = 32, .max_blocks = 16, .barriers = 0, .carveouts_kib = kTuringCarveouts,
            .l1_and_shared_kib = 96, .reserved_shared_bytes = 0, .shared_allocation_unit = 256},
-    .features = features_of(75),
     .throughput = {.fp16 = 128, .fp32 = 64, .fp64 = 2, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 16, .tensor_fp16 = 512},
     .latency = {.arithmetic = 4, .shared = 19, .l1 = 32, .l2 = 190, .dram = 430},
@@ -78,7 +62,6 @@ constexpr Gpu kA100{
     .major = 8, .minor = 0, .multiprocessors = 108, .clock_khz = 1'410'000,
     .sm = {.max_warps = 64, .max_blocks = 32, .barriers = 0, .carveouts_kib = kA100Carveouts,
            .l1_and_shared_kib = 192, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(80),
     .throughput = {.fp16 = 256, .fp32 = 64, .fp64 = 32, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 1024},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 33, .l2 = 220, .dram = 500},
@@ -97,7 +80,6 @@ constexpr Gpu kRtx3090{
     .major = 8, .minor = 6, .multiprocessors = 82, .clock_khz = 1'695'000,
     .sm = {.max_warps = 48, .max_blocks = 16, .barriers = 0, .carveouts_kib = kGeForceCarveouts,
            .l1_and_shared_kib = 128, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(86),
     .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 2, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 256},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 33, .l2 = 220, .dram = 480},
@@ -116,7 +98,6 @@ constexpr Gpu kRtx4090{
     .major = 8, .minor = 9, .multiprocessors = 128, .clock_khz = 2'520'000,
     .sm = {.max_warps = 48, .max_blocks = 24, .barriers = 0, .carveouts_kib = kGeForceCarveouts,
            .l1_and_shared_kib = 128, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(89),
     .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 2, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 256},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 33, .l2 = 275, .dram = 560},
@@ -135,7 +116,7 @@ constexpr Gpu kH100{
     .major = 9, .minor = 0, .multiprocessors = 132, .clock_khz = 1'980'000,
     .sm = {.max_warps = 64, .max_blocks = 32, .barriers = 64, .carveouts_kib = kHopperCarveouts,
            .l1_and_shared_kib = 256, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(90, 16),
+    .features = {.clusters = true, .max_cluster_blocks = 16},
     .throughput = {.fp16 = 256, .fp32 = 128, .fp64 = 64, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 2048},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 32, .l2 = 273, .dram = 678},
@@ -154,7 +135,7 @@ constexpr Gpu kB200{
     .major = 10, .minor = 0, .multiprocessors = 148, .clock_khz = 1'965'000,
     .sm = {.max_warps = 64, .max_blocks = 32, .barriers = 64, .carveouts_kib = kHopperCarveouts,
            .l1_and_shared_kib = 256, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(100, 16),
+    .features = {.clusters = true, .max_cluster_blocks = 16},
     .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 64, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 4096},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 36, .l2 = 300, .dram = 800},
@@ -173,7 +154,7 @@ constexpr Gpu kRtx5090{
     .major = 12, .minor = 0, .multiprocessors = 170, .clock_khz = 2'407'000,
     .sm = {.max_warps = 48, .max_blocks = 24, .barriers = 24, .carveouts_kib = kGeForceCarveouts,
            .l1_and_shared_kib = 128, .reserved_shared_bytes = 1024, .shared_allocation_unit = 128},
-    .features = features_of(120, 8),
+    .features = {.clusters = true, .max_cluster_blocks = 8},
     .throughput = {.fp16 = 128, .fp32 = 128, .fp64 = 2, .int32 = 64, .special = 16,
                    .conversion = 16, .shuffle = 32, .tensor_fp16 = 256},
     .latency = {.arithmetic = 4, .shared = 23, .l1 = 36, .l2 = 350, .dram = 800},

@@ -44,15 +44,7 @@ struct SmLimits {
 };
 
 struct Features {
-  bool ldmatrix = false;
-  bool async_copy = false;   // cp.async and mbarrier
-  bool warp_reduce = false;  // redux.sync
-  bool bf16 = false;
-  bool tf32 = false;
-  bool fp64_tensor = false;
-  bool fp8 = false;
   bool clusters = false;
-  bool tensor_memory_accelerator = false;
   // With cudaFuncAttributeNonPortableClusterSizeAllowed. Zero without clusters.
   u32 max_cluster_blocks = 0;
 };

@@ -7,9 +7,10 @@ namespace {
 
 using LaneValues = std::array<u64, kWarpSize>;
 
-// Writes the distinct values of `address / unit` in rising order, and returns how many there are.
-u32 distinct_units(const WarpAccess& access, u32 unit, LaneValues& units) {
+// How many distinct values `address / unit` takes.
+u32 count_units(const WarpAccess& access, u32 unit) {
   const int shift = std::countr_zero(unit);
+  LaneValues units;
   u32 count = 0;
   bool rising = true;
   for (const unsigned lane : SetBits(access.mask)) {
@@ -23,24 +24,7 @@ u32 distinct_units(const WarpAccess& access, u32 unit, LaneValues& units) {
   return static_cast<u32>(std::unique(units.begin(), units.begin() + count) - units.begin());
 }
 
-u32 count_units(const WarpAccess& access, u32 unit) {
-  LaneValues units;
-  return distinct_units(access, unit, units);
-}
-
 }  // namespace
-
-SectorList::SectorList(const WarpAccess& access)
-    : count_(distinct_units(access, kSectorBytes, sectors_)) {}
-
-u32 SectorList::lines() const {
-  constexpr u32 kSectorsPerLine = kLineBytes / kSectorBytes;
-  u32 lines = 0;
-  for (u32 i = 0; i < count_; ++i) {
-    if (i == 0 || sectors_[i] / kSectorsPerLine != sectors_[i - 1] / kSectorsPerLine) ++lines;
-  }
-  return lines;
-}
 
 u32 count_sectors(const WarpAccess& access) { return count_units(access, kSectorBytes); }
 u32 count_lines(const WarpAccess& access) { return count_units(access, kLineBytes); }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "gpu/warp.h"
 
 // What one warp's access to global or local memory costs.
@@ -9,21 +7,6 @@ namespace warplab::gpu {
 
 inline constexpr u32 kSectorBytes = 32;
 inline constexpr u32 kLineBytes = 128;
-
-// The distinct 32-byte sectors of an access, each as its address divided by 32, in rising order.
-class SectorList {
- public:
-  explicit SectorList(const WarpAccess& access);
-
-  std::span<const u64> sectors() const { return {sectors_.data(), count_}; }
-  u32 size() const { return count_; }
-  // The distinct 128-byte lines that hold them.
-  u32 lines() const;
-
- private:
-  std::array<u64, kWarpSize> sectors_;
-  u32 count_;
-};
 
 // Sectors moved by a load or a store.
 u32 count_sectors(const WarpAccess& access);

@@ -34,8 +34,6 @@ inline constexpr u32 kWavefrontCycles = 2;
 // From the end of a block until the first instruction of the one that takes its place.
 inline constexpr u32 kBlockTurnaroundCycles = 400;
 
-// The least that DRAM moves in the time of one visit.
-inline constexpr u32 kDramBurstBytes = 64;
 // Stores and atomics to addresses this close together queue at one slice of L2.
 inline constexpr u32 kSliceBytes = 512;
 u32 l2_slices(const Gpu& card);

@@ -22,11 +22,10 @@ TEST(Sectors, StrideWastesWhatItSkips) {
   EXPECT_EQ(ideal_sectors(kAllLanes, 4, 1), 1);
 }
 
-TEST(Sectors, AreListedInRisingOrder) {
-  const SectorList list(WarpAccess::strided(188, -4, kAllLanes, 4));
-  EXPECT_EQ(std::vector(list.sectors().begin(), list.sectors().end()),
-            (std::vector<u64>{2, 3, 4, 5}));
-  EXPECT_EQ(list.lines(), 2);
+TEST(Sectors, DoNotDependOnTheOrderOfLanes) {
+  const WarpAccess falling = WarpAccess::strided(188, -4, kAllLanes, 4);
+  EXPECT_EQ(count_sectors(falling), 4);
+  EXPECT_EQ(count_lines(falling), 2);
 }
 
 TEST(Sectors, LocalMemoryIsCoalescedWhenLanesUseTheSameOffset) {
