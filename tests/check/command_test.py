@@ -11,6 +11,7 @@ HERE = Path(__file__).parent
 FAULTS = HERE.parent / "hardware" / "faults"
 OVERRUN = "vector_add_no_bounds_check.cu"
 RACE = "transpose_missing_barrier.cu"
+ADVICE = HERE / "programs" / "advice.cu"
 PRINTS = HERE / "programs" / "prints.cu"
 WARPLAB = sys.argv.pop(1)
 
@@ -28,6 +29,16 @@ class Findings(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.file = Path(folder.name) / "file.txt"
+
+    def test_help_suits_the_shape_of_the_launch(self):
+        for case, help_text in {
+            "unguarded_picture": "`if (x < width && y < height)`",
+            "picture_without_sizeof": "multiply its size by sizeof",
+            "in_place": "write to a second array",
+            "in_place_in_one_warp": "put __syncwarp()",
+        }.items():
+            with self.subTest(case):
+                self.assertIn(help_text, warplab("check", ADVICE, "--", case).stderr)
 
     def test_names_the_element_the_thread_and_the_page(self):
         text = warplab("check", OVERRUN).stderr

@@ -167,13 +167,24 @@ std::string Explainer::overrun_advice(const Suspect& suspect) const {
         "array has room for every thread and any halo",
         "下标的范围是 0 到长度减 1：请检查循环边界，以及数组是否容得下所有线程和边缘元素");
   }
-  if (bytes > 1 && array.size <= threads && threads - array.size < launch.block.volume()) {
+  // In two or three dimensions, so many sizes lie within a block of it that nearness says nothing.
+  const bool is_flat = threads == u64{launch.grid.x} * launch.block.x;
+  const u64 most_spare = is_flat ? launch.block.volume() - 1 : 0;
+  if (bytes > 1 && array.size <= threads && threads - array.size <= most_spare) {
     return tr(
         "the allocation has one byte for each thread, not one element: multiply its size by "
         "sizeof",
         "分配的大小只够每个线程一个字节，而不是一个元素：请把大小乘以 sizeof");
   }
   if (static_cast<u64>(offset) / bytes < threads && array.size / bytes < threads) {
+    if (!is_flat) {
+      return tr(
+          "the launch has {} threads for {} elements: guard each dimension, as in `if (x < width "
+          "&& y < height)`, and check that the index multiplies y by the width",
+          "这次启动有 {} 个线程，而元素只有 {} 个：每个维度都要做边界检查，"
+          "如 `if (x < width && y < height)`，并确认下标中的 y 乘的是宽度",
+          threads, array.size / bytes);
+    }
     return tr("the launch has {} threads for {} elements: stop the spare ones with `if (i < n)`",
               "这次启动有 {} 个线程，而元素只有 {} 个：请用 `if (i < n)` 挡住多余的线程", threads,
               array.size / bytes);

@@ -70,6 +70,15 @@ std::string Explainer::race_advice(const Suspect& suspect) const {
         "如果多个线程累加到同一位置，请用 atomicAdd 等原子操作；如果是读取相邻元素，"
         "请写入另一个数组，或者先读、再 __syncthreads()、最后写");
   }
+  // The first pair found is usually within a block, but a barrier would mend only that pair.
+  if (same_block && suspect.array->storage == Storage::Global &&
+      ours.operation->grid.volume() > 1) {
+    return tr(
+        "if threads read their neighbours' elements, write to a second array: __syncthreads() "
+        "between the two accesses is enough only if no other block uses them",
+        "如果线程要读取相邻线程的元素，请写入另一个数组："
+        "只有在其他线程块不使用这些元素时，在两次访问之间加 __syncthreads() 才足够");
+  }
   if (same_block && ours.thread / kWarpSize == theirs.thread / kWarpSize) {
     return tr(
         "these two threads share a warp, whose lanes need not run in step: put __syncwarp() "
