@@ -69,8 +69,9 @@ void AccessHistory::merge_periods() {
 }
 
 // Wide reads that fill the log have covered the array several times over, so more of them say
-// little that is new.
+// little that is new, unless reads and writes have interleaved.
 bool AccessHistory::can_leave_out(const Footprint& read) const {
+  if (claimed_ != 0) return false;
   const u64 threads = read.whole_block ? read.shape->offsets().size() : read.threads.count();
   return log_.entries().size() * threads * read.size >= 2 * size_;
 }
