@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "exec/deferred_adds.h"
 #include "exec/kernel.h"
 #include "exec/launch.h"
 #include "exec/observer.h"
@@ -143,6 +144,10 @@ class Context {
     return space == Space::Shared ? shared_window_ : global_windows_[cache(op).window];
   }
 
+  // From here on, adds to this part of global memory go to `deferred_adds`, and any other access
+  // ends that.
+  void defer_adds(const Window& table, u32 word_bytes);
+
   // While this stays the same, so does every global window.
   u64 window_epoch() const { return window_epoch_; }
 
@@ -182,6 +187,7 @@ class Context {
   bool made_progress = false;
   Detour detour;
   Prefetch last_prefetch;
+  DeferredAdds deferred_adds;
   // How a block starts: after the kernel's prologue, once that has run.
   const Op* entry;
   std::vector<Value> entry_values;
@@ -192,6 +198,8 @@ class Context {
   void report_generic_access(const Access& access) const;
   Window find_window(const Op* op, Space space, u64 address);
   Window find_global_window(const Op* op, u64 address);
+  void forget_global_windows();
+  void stop_deferring_at(u64 address, u64 size);
   Window shared_window_of(const Block& owner, u64 first_address) const;
   bool check_local(const Op* op, AccessKind kind, u64 address, unsigned thread, u64 size,
                    u32 alignment);

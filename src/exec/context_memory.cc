@@ -66,18 +66,35 @@ Window Context::find_global_window(const Op* op, u64 address) {
   for (u32 index = 0; index < mappings_.size(); ++index) {
     if (global_windows_[index].holds(address, 1)) return global_windows_[hint = index];
   }
+  stop_deferring_at(address, 1);
   auto mapping = memory_.find(address);
   if (!mapping) return {};
-  if (mappings_.size() == global_windows_.size()) {
-    global_windows_.fill({});
-    window_epoch_ = ++workspace.window_epochs;
-    mappings_.clear();
-  }
+  if (mappings_.size() == global_windows_.size()) forget_global_windows();
   hint = static_cast<u32>(mappings_.size());
-  global_windows_[hint] = {mapping->address, mapping->size, mapping->bytes, Space::Global,
-                           mapping->host_visible};
+  global_windows_[hint] = deferred_adds.beside_table(
+      {mapping->address, mapping->size, mapping->bytes, Space::Global, mapping->host_visible},
+      address);
   mappings_.push_back(std::move(mapping));
   return global_windows_[hint];
+}
+
+void Context::forget_global_windows() {
+  global_windows_.fill({});
+  window_epoch_ = ++workspace.window_epochs;
+  mappings_.clear();
+}
+
+void Context::defer_adds(const Window& table, u32 word_bytes) {
+  const auto owner = std::ranges::find_if(
+      mappings_, [&](const auto& mapping) { return mapping->contains(table.address, table.size); });
+  deferred_adds.start(table, word_bytes, *owner);
+  forget_global_windows();
+}
+
+void Context::stop_deferring_at(u64 address, u64 size) {
+  if (!deferred_adds.overlaps(address, size)) return;
+  deferred_adds.stop();
+  forget_global_windows();
 }
 
 Window Context::find_window(const Op* op, Space space, u64 address) {
@@ -122,6 +139,8 @@ void Context::fail_access(const Op* op, Place place, AccessKind kind, unsigned t
 std::optional<Window> Context::checked_window(const Op* op, Space space, AccessKind kind,
                                               u64 address, unsigned thread, u64 size,
                                               u32 alignment) {
+  // It may start beside the table and reach into it.
+  stop_deferring_at(address, size);
   const Window found = window(op, space, address);
   const bool read_only = found.space == Space::Parameter && kind != AccessKind::Read;
   if (address % alignment == 0 && found.holds(address, size) && !read_only) return found;

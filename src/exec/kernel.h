@@ -28,6 +28,7 @@ class Kernel {
   std::span<Op> ops() { return ops_; }
 
   bool uses_reserved_shared() const { return uses_reserved_shared_; }
+  bool may_defer_adds() const { return may_defer_adds_; }
 
   const Op* start_of(u32 basic_block_id) const { return &ops_[block_starts_[basic_block_id]]; }
   const Op* entry_of(const lower::Function& function) const {
@@ -51,6 +52,7 @@ class Kernel {
   std::vector<Operand> operands_;
   std::vector<std::size_t> block_starts_;
   bool uses_reserved_shared_ = false;
+  bool may_defer_adds_ = false;
 
   SpinLock workspaces_lock_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;

@@ -40,6 +40,7 @@ class Worker {
       resume_residents();
       const bool admitted =
           (residents_.empty() || idle_passes_ >= kPassesBeforeAdmitting) && start_more();
+      context_.deferred_adds.apply();
       const u64 finished = std::exchange(finished_, 0);
       launch_.finish(finished);
       if (finished != 0 || admitted) context_.note_progress();

@@ -45,6 +45,43 @@ TEST(Scheduling, EveryWorkerFindsRoomOnASmallCard) {
   }
 }
 
+// Thread t of each block counts in bin t.
+constexpr const char* kOwnBin = "mad.wide.u32 %d1, %t, 8, %out;";
+
+TEST(Scheduling, AddsThatWorkersDeferAllArrive) {
+  for (const char* type : {"u32", "u64"}) {
+    TestDevice device(1024);
+    const std::string add = std::string("red.global.add.") + type + " [%d1], 3;";
+    ASSERT_FALSE(device.run(kernel_with(kOwnBin + add), {.grid = {500}, .workers = 3}));
+    EXPECT_THAT(device.output<u64>(32), Each(1500));
+  }
+}
+
+TEST(Scheduling, AThreadSeesItsOwnDeferredAdds) {
+  // The first two blocks and the last write down twice the count.
+  for (const bool compiles : {false, true}) {
+    TestDevice device(1024);
+    ASSERT_FALSE(device.run(kernel_with(std::string(kOwnBin) + R"(
+      red.global.add.u32 [%d1], 1; setp.lt.u32 %p0, %ctaid.x, 2; setp.eq.or.u32 %p0, %ctaid.x, 499, %p0; @!%p0 exit;
+      mad.wide.u32 %d2, %t, 8, %out; ld.global.u32 %r2, [%d2]; add.u32 %r2, %r2, %r2; st.global.u32 [%d2+4], %r2;)"),
+                            {.grid = {500}, .compiles = compiles}));
+    EXPECT_THAT(device.output<u64>(32), Each(u64{1000} << 32 | 500));
+  }
+}
+
+TEST(Scheduling, MemoryBesideDeferredAddsStaysUsable) {
+  // The bins are words 3 to 34. All blocks write on both sides, and the last reads across an edge.
+  TestDevice device(1024);
+  ASSERT_FALSE(device.run(kernel_with(R"(
+    mad.wide.u32 %d1, %t, 4, %out; red.global.add.u32 [%d1+12], 1;
+    st.global.u32 [%out+8], %ctaid.x; st.global.u32 [%d1+140], %ctaid.x;
+    setp.ne.u32 %p0, %ctaid.x, 499; @%p0 exit;
+    ld.global.v2.u32 {%r1, %r2}, [%out+8]; st.global.v2.u32 [%out], {%r1, %r2};)"),
+                          {.grid = {500}}));
+  EXPECT_THAT(device.output<u32>(4), ElementsAre(499, 500, 499, 500));
+  EXPECT_EQ(device.output<u32>(36).back(), 499);
+}
+
 TEST(Scheduling, LanesReconvergeAfterABranch) {
   EXPECT_THAT(results(R"(
     and.b32 %r1, %t, 1; setp.eq.u32 %p0, %r1, 0;

@@ -74,6 +74,8 @@ class AtomicRun {
     if (op_->observed) {
       context_.report_access(op_, op_->space, AccessKind::Atomic, size_, threads, addresses_);
     }
+    const bool may_defer = combines && only_adds() && context_.kernel.may_defer_adds();
+    if (may_defer && add_to_deferred()) return context_.finish(op_);
     const u64 first = addresses_[threads.first()];
     if (!find_window(threads.first())) return nullptr;
     const u64 seen = load_from<T>(window_.at(first));
@@ -94,12 +96,33 @@ class AtomicRun {
       threads.for_each([&](unsigned thread) { result[thread] = olds_[thread]; });
     }
     if (changed_global_) context_.note_progress();
+    if (may_defer) {
+      if (const auto table =
+              context_.deferred_adds.find_table(window_, addresses_, threads, sizeof(T)))
+        context_.defer_adds(*table, sizeof(T));
+    }
     if (!changed_ && !op_->instruction->results_unused)
       context_.note_poll(op_, first_window, first, seen);
     return context_.finish(op_);
   }
 
  private:
+  bool only_adds() const {
+    return atomic_.update == add && atomic_.length == 1 && sizeof(T) >= 4 &&
+           op_->space != Space::Shared && op_->instruction->results_unused &&
+           !addresses_.is_uniform();
+  }
+
+  WARPLAB_INLINE bool add_to_deferred() {
+    window_ = context_.deferred_adds.sums(sizeof(T));
+    if (!covers(window_, addresses_, size_, context_.threads())) return false;
+    b_ = context_.rows<Lane>(op_->sources[1], 0);
+    olds_ = context_.scratch_lanes<Lane>(2);
+    add_in_window();
+    if (changed_) context_.note_progress();
+    return true;
+  }
+
   bool find_window(unsigned thread) {
     const auto found = context_.checked_window(op_, op_->space, AccessKind::Atomic,
                                                addresses_[thread], thread, size_, size_);
