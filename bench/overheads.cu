@@ -39,6 +39,7 @@ double seconds_for_floats(int blocks) {
 int main() {
   int* counters = nullptr;
   cudaMalloc(&counters, 32 * sizeof(int));
+  cudaMemset(counters, 0, 32 * sizeof(int));
   const long before = peak_kilobytes();
   void* untouched = nullptr;
   cudaMalloc(&untouched, 40'000'000'000);
