@@ -1,4 +1,5 @@
-// Copies and selections, conversions between integers, and conversions between address spaces.
+// Instructions that pass bits on: copies, selections, and changes of an integer's or address's
+// form.
 #include "exec/affine.h"
 #include "exec/instructions/table.h"
 
@@ -179,82 +180,9 @@ bool bind_convert_address(Binder& binder) {
   return bind_copy_of<u64>(binder);
 }
 
-const Op* run_is_in_space(const Op* op, Context& context) {
-  const bool whole_cluster = op->mode.variant != 0;
-  const auto& variables = context.kernel.image().variables();
-  const auto is_in_space = [&](u64 address) {
-    const Place place = locate(Space::Generic, address);
-    if (place.space == Space::Shared && op->space == Space::Shared) {
-      const u64 owner = place.address >> lower::kSharedAddressBits;
-      return whole_cluster || owner == 0 || owner == context.block->cluster_rank + 1;
-    }
-    // The window of kernel parameters lies inside the global one; that of constants does not.
-    if (place.space == Space::Parameter && op->space == Space::Global) return true;
-    const bool is_constant =
-        std::ranges::any_of(variables, [&](const lower::GlobalVariable& variable) {
-          return variable.constant && address - variable.address < variable.size;
-        });
-    return op->space == (is_constant ? Space::Constant : place.space);
-  };
-  context.threads().for_each([&](unsigned thread) {
-    context.write(op->results[0], thread,
-                  is_in_space(context.read(op->sources[0], thread)) ? 1 : 0);
-  });
-  return context.finish(op);
-}
-
-bool bind_is_in_space(Binder& binder) {
-  binder.op.mode.variant = binder.instruction.has("shared::cluster") ? 1 : 0;
-  binder.op.space = binder.take_space();
-  return binder.results().size() == 1 && binder.sources().size() == 1 &&
-         binder.expect(binder.results()[0], Width::Predicate) && binder.use(run_is_in_space);
-}
-
-constexpr u64 kOwnerBits = low_bits(32) & ~low_bits(lower::kSharedAddressBits);
-
-template <class T>
-T map_to_block(T address, u32 rank) {
-  return (address & ~static_cast<T>(kOwnerBits)) | (rank + 1) << lower::kSharedAddressBits;
-}
-
-bool bind_map_address(Binder& binder) {
-  binder.take_space();
-  if (binder.take("u32")) return bind_plain<map_to_block<u32>>(binder);
-  return binder.take("u64") && bind_plain<map_to_block<u64>>(binder);
-}
-
-const Op* run_owner_rank(const Op* op, Context& context) {
-  context.threads().for_each([&](unsigned thread) {
-    const u64 owner =
-        (context.read(op->sources[0], thread) & kOwnerBits) >> lower::kSharedAddressBits;
-    context.write(op->results[0], thread, owner == 0 ? context.block->cluster_rank : owner - 1);
-  });
-  return context.finish(op);
-}
-
-bool bind_owner_rank(Binder& binder) {
-  binder.take_space();
-  const auto type = binder.take_type();
-  return type && binder.expect({Width::Narrow}, {width_of(*type)}) && binder.use(run_owner_rank);
-}
-
-// A cache policy changes nothing here, so any value will do.
-bool bind_create_policy(Binder& binder) {
-  while (binder.take_next()) {
-  }
-  return binder.results().size() == 1 && binder.use([](const Op* op, Context& context) {
-    context.set(op->results[0], {});
-    return op + 1;
-  });
-}
-
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {"createpolicy", bind_create_policy},
     {"cvt", bind_convert},
     {"cvta", bind_convert_address},
-    {"getctarank", bind_owner_rank},
-    {"isspacep", bind_is_in_space},
-    {"mapa", bind_map_address},
     {"mov", bind_move},
     {"selp", bind_select},
 });

@@ -14,6 +14,7 @@ const std::multimap<std::string_view, Bind>& all_rows() {
     for (const InstructionRows family : {
              // These shortcuts must come before the families that define the same forms.
              half_precision_instructions(),
+             address_query_instructions(),
              approximate_instructions(),
              async_copy_instructions(),
              atomic_instructions(),

@@ -10,6 +10,7 @@ namespace warplab::exec {
 // rows in several families, such as `add` for integers and for floats; the first to accept it wins.
 using InstructionRows = std::span<const InstructionRow>;
 
+InstructionRows address_query_instructions();
 InstructionRows approximate_instructions();
 InstructionRows async_copy_instructions();
 InstructionRows atomic_instructions();
