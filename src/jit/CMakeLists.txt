@@ -11,6 +11,8 @@ endif()
 if(WARPLAB_HAS_ASMJIT)
   warplab_library(jit warplab_exec ${ASMJIT_LIBRARY})
   target_compile_definitions(warplab_jit PUBLIC WARPLAB_JIT PRIVATE ASMJIT_STATIC)
+  # That sanitizer reads a signature in front of every function called, and generated code has none.
+  target_compile_options(warplab_jit PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 else()
   message(STATUS "No usable AsmJit: kernels will be interpreted")
   add_library(warplab_jit INTERFACE)
