@@ -178,9 +178,7 @@ void Accesses::load(const Step& step) {
 }
 
 // An address is in range if neither its distance from the start nor from the end is negative.
-// Idle lanes read the window's first element. AVX2's own gather is slower on many CPUs.
-void Accesses::gather(const Step& step) {
-  const x86::Gp reach = scalars_.address_of(&piece_.reaches[step.group]);
+x86::Mem Accesses::check_addresses(const Step& step, const x86::Gp& reach) {
   x86::Ymm start = code_.broadcast(x86::ptr(reach, offsetof(Reach, first_base)), true);
   if (step.displacement != 0)
     start = code_.apply(kIdVpsubq, start,
@@ -196,13 +194,41 @@ void Accesses::gather(const Step& step) {
     as_.jnz(scalars_.give_up);
     as_.vmovups(distances.cloneAdjusted(i64{kVectorBytes} * part++), distance);
   }
+  return distances;
+}
+
+x86::Mem Accesses::check_indices(const Step& step, const x86::Gp& reach) {
+  const AccessGroup& group = plan_.groups[step.group];
+  const x86::Ymm lowest = code_.broadcast(x86::ptr(reach, offsetof(Reach, lowest_index)), false);
+  const x86::Ymm span = code_.broadcast(x86::ptr(reach, offsetof(Reach, index_span)), false);
+  const x86::Ymm distance =
+      code_.apply(kIdVpand, code_.apply(kIdVpsubd, round_.lanes_of(step.sources[0])[0], lowest),
+                  round_.narrow_mask()[0]);
+  x86::Ymm valid = code_.apply(kIdVpminud, distance, span);
+  if (group.index_scale < group.bytes)
+    valid = code_.apply(kIdVpand, valid, code_.constant(0 - group.bytes / group.index_scale));
+  const x86::Ymm wrong = code_.apply(kIdVpxor, valid, distance);
+  as_.vptest(wrong, wrong);
+  as_.jnz(scalars_.give_up);
+  const x86::Mem distances = code_.new_words(kRunLength / 2);
+  as_.vmovups(distances, distance);
+  return distances;
+}
+
+// Idle lanes read the first valid element. AVX2's own gather is slower on many CPUs.
+void Accesses::gather(const Step& step) {
+  const u32 scale = plan_.groups[step.group].index_scale;
+  const x86::Gp reach = scalars_.address_of(&piece_.reaches[step.group]);
+  const x86::Mem distances = scale != 0 ? check_indices(step, reach) : check_addresses(step, reach);
   const x86::Gp bytes = as_.newGpq();
-  as_.mov(bytes, x86::qword_ptr(reach, offsetof(Reach, first_base)));
-  as_.add(bytes, x86::qword_ptr(reach, offsetof(Reach, to_host)));
-  const auto place_of = [&](i32 lane) {
+  as_.mov(bytes, x86::qword_ptr(reach, scale != 0 ? offsetof(Reach, lowest_element)
+                                                  : offsetof(Reach, first_base)));
+  if (scale == 0) as_.add(bytes, x86::qword_ptr(reach, offsetof(Reach, to_host)));
+  const auto place_of = [&](i64 lane) {
     const x86::Gp distance = as_.newGpq();
-    as_.mov(distance, distances.cloneAdjusted(i64{lane} * 8));
-    return x86::ptr(bytes, distance);
+    scale != 0 ? as_.mov(distance.r32(), distances.cloneAdjusted(lane * 4))
+               : as_.mov(distance, distances.cloneAdjusted(lane * 8));
+    return x86::ptr(bytes, distance, scale != 0 ? std::countr_zero(scale) : 0);
   };
   if (step.moves_four_words()) return read_four_words(step, place_of);
   for (i64 displacement = 0; const Symbol& result : step.results) {

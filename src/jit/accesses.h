@@ -28,6 +28,9 @@ class Accesses {
   x86::Ymm read_each(const Step& step, PlaceOf place_of);
   template <class PlaceOf>
   void read_four_words(const Step& step, PlaceOf place_of);
+  // Each gives up unless all running lanes are valid, and returns where their distances are kept.
+  x86::Mem check_addresses(const Step& step, const x86::Gp& reach);
+  x86::Mem check_indices(const Step& step, const x86::Gp& reach);
   x86::Ymm extend_packed(const Step& step, const asmjit::Operand& packed);
   x86::Ymm read_by_shuffle(const Step& step, const x86::Mem& first, i64 stride);
   x86::Ymm read_strided(const Step& step, const x86::Mem& first, i64 stride);

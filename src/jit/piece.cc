@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 #include "jit/executable_memory.h"
 #include "jit/lane_loop.h"
@@ -41,8 +42,25 @@ bool Reach::extend(Reach* reach, exec::Context* context, u64 base) {
                       group.highest - group.lowest + range.highest - range.lowest + group.bytes);
 }
 
+bool Reach::find_indices(Reach* reach, exec::Context* context, u64 base) {
+  const AccessGroup& group = *reach->group;
+  const exec::Window& window = context->likely_window(group.op, group.op->space);
+  const int shift = std::countr_zero(group.index_scale);
+  const i128 start = static_cast<i64>(window.address - base);
+  const i128 least = group.index_is_signed ? std::numeric_limits<i32>::min() : 0;
+  const i128 lowest = std::max(least, (start + group.index_scale - 1) >> shift);
+  const i128 highest = std::min(least + low_bits(32), (start + window.size - group.bytes) >> shift);
+  const u64 first = base + static_cast<u64>(lowest * group.index_scale);
+  if (lowest > highest || first % group.bytes != 0) return false;
+  reach->first_base = base;
+  reach->lowest_index = static_cast<u32>(lowest);
+  reach->index_span = static_cast<u32>(highest - lowest);
+  reach->lowest_element = first + distance_to_host(window);
+  return true;
+}
+
 void Reach::reset(const exec::Context& context) {
-  bases = 0;
+  bases = lowest_element = 0;
   if (!group->address.is_varying()) return;
   const exec::Window& window = context.likely_window(group->op, group->op->space);
   first_base = window.address;

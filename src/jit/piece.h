@@ -16,9 +16,16 @@ struct Reach {
   // Added to an address, it gives the host's.
   u64 to_host = 0;
   const AccessGroup* group = nullptr;
+  // For an indexed gather whose array is at `first_base`: the valid indices, and the host's address
+  // for the lowest. That is 0 while they are not known.
+  u32 lowest_index = 0;
+  u32 index_span = 0;
+  u64 lowest_element = 0;
 
   // For a base that is not among those. Returns whether the running warps' accesses are valid.
   static bool extend(Reach* reach, exec::Context* context, u64 base);
+  // Returns whether any index is valid.
+  static bool find_indices(Reach* reach, exec::Context* context, u64 base);
   void reset(const exec::Context& context);
 };
 

@@ -73,6 +73,7 @@ class Planner {
         plan_.outputs.push_back({*held.result, held.symbol});
       }
     }
+    drop_unused_lanes();
     return std::move(plan_);
   }
 
@@ -160,6 +161,7 @@ class Planner {
       step.displacement = static_cast<i64>(op.sources[0].constant.base);
       step.group = plan_.groups.size();
       plan_.groups.push_back({&op, step.sources[0], bytes});
+      take_index(step, plan_.groups.back());
       return plan_.may_give_up = true;
     }
     if (pattern != nullptr && (pattern->run_offsets.empty() || pattern->used_bits % bytes != 0 ||
@@ -170,6 +172,36 @@ class Planner {
     step.kind = stores ? Kind::Store : pattern == nullptr ? Kind::UniformLoad : Kind::Load;
     if (!stores) return true;
     return pattern != nullptr && !plan_.may_give_up && keep_store_apart(step);
+  }
+
+  // Checking an index takes a third of the work that checking an address does.
+  void take_index(Step& gather, AccessGroup& group) const {
+    const auto sum = std::ranges::find_if(plan_.steps, [&](const Step& step) {
+      return step.kind == Kind::Lanewise && step.results[0].node == gather.sources[0].node;
+    });
+    if (sum == plan_.steps.end() || sum->operation->stem != "mad.wide") return;
+    const Symbol& scale = sum->sources[1];
+    if (!sum->sources[0].is_varying() || !sum->sources[2].is_uniform() || !scale.is_constant() ||
+        !std::has_single_bit(scale.addend) || scale.addend > 8) {
+      return;
+    }
+    group.address = sum->sources[2];
+    group.address.addend += gather.displacement;
+    group.index_scale = static_cast<u32>(scale.addend);
+    group.index_is_signed = sum->is_signed();
+    gather.sources = {sum->sources[0]};
+  }
+
+  void drop_unused_lanes() {
+    std::vector<bool> is_used(plan_.nodes);
+    const auto use = [&](const Symbol& symbol) {
+      if (!symbol.is_constant()) is_used[symbol.node] = true;
+    };
+    for (const Binding& output : plan_.outputs) use(output.symbol);
+    for (const Step& step : plan_.steps) std::ranges::for_each(step.sources, use);
+    std::erase_if(plan_.steps, [&](const Step& step) {
+      return step.kind == Kind::Lanewise && !is_used[step.results[0].node];
+    });
   }
 
   void join_group(const Traced& traced, Step& step, u32 bytes) {

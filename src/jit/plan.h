@@ -49,6 +49,10 @@ struct AccessGroup {
   exec::Window window;
   // The base that was traced.
   u64 traced = 0;
+  // Not 0 for a gather of the form `array[index]`. Then `address` is the array's, and the step's
+  // only source is the 32-bit index.
+  u32 index_scale = 0;
+  bool index_is_signed = false;
 
   // What the whole block touches, counted from the base.
   i64 begin() const { return lowest + (address.is_uniform() ? 0 : address.pattern->range.lowest); }

@@ -172,8 +172,13 @@ Lanes Round::wide_lanes_of(const Symbol& symbol, bool has_sign) {
   return lanes_of({.addend = bits});
 }
 
+const Lanes& Round::narrow_mask() {
+  if (narrow_mask_.empty()) narrow_mask_ = spread(mask_);
+  return narrow_mask_;
+}
+
 const Lanes& Round::wide_mask() {
-  if (wide_mask_.empty()) wide_mask_ = widen(spread(mask_), true);
+  if (wide_mask_.empty()) wide_mask_ = widen(narrow_mask(), true);
   return wide_mask_;
 }
 

@@ -26,8 +26,9 @@ class Round {
   // How many registers a value takes.
   i32 parts(Width width) const { return runs * (width == Width::Wide ? 2 : 1); }
 
-  // The running lanes, as bits and as 64-bit lanes.
+  // The running lanes, as bits and as 32- and 64-bit lanes.
   x86::Gp mask() const { return mask_; }
+  const Lanes& narrow_mask();
   const Lanes& wide_mask();
   // From bits to lanes.
   Lanes spread(const x86::Gp& bits);
@@ -61,6 +62,7 @@ class Round {
   // `first_run` times the bytes of a register.
   const x86::Gp row_ = as_.newGpq();
   x86::Gp mask_;
+  Lanes narrow_mask_;
   Lanes wide_mask_;
   std::vector<Lanes> nodes_;
 };

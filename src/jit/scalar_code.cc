@@ -174,6 +174,21 @@ x86::Gp ScalarCode::locate(std::size_t group) {
   return located_[group] = base;
 }
 
+void ScalarCode::locate_indices(std::size_t group) {
+  const x86::Gp base = base_of(plan_.groups[group].address);
+  const x86::Gp reach = address_of(&piece_.reaches[group]);
+  const asmjit::Label unknown = as_.newLabel();
+  const asmjit::Label known = as_.newLabel();
+  as_.cmp(base, word_at(reach, offsetof(Reach, first_base)));
+  as_.jne(unknown);
+  as_.cmp(word_at(reach, offsetof(Reach, lowest_element)), 0);
+  as_.jne(known);
+  as_.bind(unknown);
+  call(reinterpret_cast<const void*>(&Reach::find_indices),
+       {reach, argument(offsetof(Arguments, context)), base});
+  as_.bind(known);
+}
+
 void ScalarCode::uniform_load(const Step& step) {
   const x86::Gp origin = locate(step.group);
   const u32 bytes = step.type_bytes();
@@ -233,6 +248,8 @@ void ScalarCode::compute() {
       as_.mov(movements_[step.group], moved);
       as_.mov(origins_[step.group], origin);
     }
+    if (step.kind == Step::Kind::Gather && plan_.groups[step.group].index_scale != 0)
+      locate_indices(step.group);
     if (step.kind == Step::Kind::Store) keep_store_apart(step.group);
   }
   for (const Binding& output : plan_.outputs) {

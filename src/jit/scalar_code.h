@@ -43,6 +43,7 @@ class ScalarCode {
   x86::Gp group_base(const AccessGroup& group);
   // The host's address for the group's base.
   x86::Gp locate(std::size_t group);
+  void locate_indices(std::size_t group);
   void keep_store_apart(std::size_t store);
   void keep_for_observer(const Step& access);
 

@@ -81,6 +81,24 @@ TEST(Compiled, AGatherFaultsOutsideItsWindowOrOffItsAlignment) {
   }
 }
 
+TEST(Compiled, AnIndexIsCheckedAgainstItsOwnBlocksArray) {
+  // Each block's array starts 256 bytes after the last one's.
+  for (const char* type : {"s32", "u32"}) {
+    for (const u32 index : {0U, 191U, 192U, 0U - 320, 0U - 321, 1U << 30, 1U << 31}) {
+      std::vector<u32> indices(kGridWords, 3);
+      indices[5 * kBlockThreads + 41] = index;
+      const auto [words, fault] = compiled_outcome(
+          kLoadOwnWord +
+              fmt::format("mad.wide.u32 %d2, %ctaid.x, 256, %in; mad.wide.{} %d1, %r0, 4, %d2;",
+                          type) +
+              "ld.global.u32 %r0, [%d1]; add.u32 %r0, %r0, 1;" + kStoreOwnWord,
+          indices);
+      const bool is_valid = index < 192 || (type[0] == 's' && index == 0U - 320);
+      EXPECT_EQ(fault.has_value(), !is_valid) << type << " " << index;
+    }
+  }
+}
+
 TEST(Compiled, AWarpStillReadsBeforeItWrites) {
   // The two ranges lie apart in the first block, and are a word apart from the fifth on.
   const auto [words, fault] = compiled_outcome(
