@@ -155,19 +155,28 @@ const Op* run_stretch(const Op* head, exec::Context& context) {
   return static_cast<Compiled*>(compiled.get())->run(head, context);
 }
 
-bool is_straight(const Op& op, const lower::Instrumentation& instrumentation) {
+// What a kernel allows its compiled code.
+struct Freedom {
+  bool reports_late = false;
+  // A vector may be stored in parts unless some thread could be polling it.
+  bool tears_vectors = false;
+};
+
+bool is_straight(const Op& op, Freedom freedom) {
   if (op.instruction == nullptr || op.run == nullptr) return false;
   if (op.definition != nullptr) return op.results.size() == 1;
   const std::string_view opcode = op.instruction->opcode();
   const auto type = op.instruction->type();
-  return (opcode == "ld" || opcode == "st") && op.fallback != nullptr && !op.polls &&
-         (!op.observed || instrumentation.late_accesses) && op.space != exec::Space::Local &&
-         op.space != exec::Space::Parameter && type && ptx::byte_size(*type) <= 8;
+  if ((opcode != "ld" && opcode != "st") || !type || op.fallback == nullptr) return false;
+  const bool stores_vector =
+      opcode == "st" && op.instruction->bytes_moved() > ptx::byte_size(*type);
+  return !op.polls && (!op.observed || freedom.reports_late) &&
+         (!stores_vector || freedom.tears_vectors) && op.space != exec::Space::Local &&
+         op.space != exec::Space::Parameter && ptx::byte_size(*type) <= 8;
 }
 
-void enable_in_block(std::span<Op> block, const lower::Instrumentation& instrumentation,
-                     u32 sink_slot, u32 warm_up) {
-  const auto fits = [&](const Op& op) { return is_straight(op, instrumentation); };
+void enable_in_block(std::span<Op> block, Freedom freedom, u32 sink_slot, u32 warm_up) {
+  const auto fits = [&](const Op& op) { return is_straight(op, freedom); };
   for (auto head = block.begin(); head != block.end();) {
     const auto end = std::find_if_not(head, block.end(), fits);
     if (const auto length = static_cast<std::size_t>(end - head); length >= kShortestStretch) {
@@ -185,13 +194,15 @@ void enable(exec::Kernel& kernel, u32 warm_up) {
   if (exec::simd_level() < exec::SimdLevel::Avx2 || kernel.instrumentation().plain_definitions)
     return;
   const std::span<Op> ops = kernel.ops();
+  const Freedom freedom{kernel.instrumentation().late_accesses,
+                        std::ranges::none_of(ops, &Op::polls)};
   for (const lower::Function& function : kernel.program().functions) {
     for (const lower::BasicBlock& block : function.blocks) {
       const auto first = ops.begin() + (kernel.start_of(block.id) - ops.data());
       const bool is_last = block.id + 1 == kernel.program().block_count;
       const auto end =
           is_last ? ops.end() : ops.begin() + (kernel.start_of(block.id + 1) - ops.data());
-      enable_in_block({first, end}, kernel.instrumentation(), function.slot_count - 1, warm_up);
+      enable_in_block({first, end}, freedom, function.slot_count - 1, warm_up);
     }
   }
 }

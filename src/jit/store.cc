@@ -12,7 +12,6 @@ Store::Store(VectorCode& code, ScalarCode& scalars, Round& round, const Step& st
       round_(round),
       step_(step),
       places_(std::move(places)),
-
       bytes_(static_cast<i32>(step.type_bytes())),
       stride_(*step.sources[0].pattern->run_stride),
       lanes_per_part_(bytes_ == 8 ? 4 : 8) {
