@@ -148,14 +148,11 @@ class LaneLoop {
     if (store) store->from_all_lanes();
     as_.jmp(done);
     as_.bind(some);
-    const Lanes narrow = round_.spread(round_.mask());
-    const Lanes wide =
-        std::ranges::any_of(writes, &Write::wide) ? round_.widen(narrow, true) : Lanes{};
     for (const Write& write : writes) {
-      const x86::Ymm& running = (write.wide ? wide : narrow)[write.part];
+      const x86::Ymm running = (write.wide ? round_.wide_mask() : round_.narrow_mask())[write.part];
       as_.vmovups(write.to, code_.select(running, write.lanes, round_.read(write.to)));
     }
-    if (store) store->from_running_lanes(narrow);
+    if (store) store->from_running_lanes();
     as_.bind(done);
   }
 

@@ -158,7 +158,7 @@ class Planner {
     if (step.sources[0].is_varying()) {
       if (stores || op.observed) return false;
       step.kind = Kind::Gather;
-      step.displacement = static_cast<i64>(op.sources[0].constant.base);
+      step.displacement = static_cast<i64>(op.sources[0].displacement());
       step.group = plan_.groups.size();
       plan_.groups.push_back({&op, step.sources[0], bytes});
       take_index(step, plan_.groups.back());

@@ -39,9 +39,9 @@ void Store::from_all_lanes() {
 }
 
 // Masked stores are slow, but other workers may be writing the bytes between.
-void Store::from_running_lanes(const Lanes& running) {
+void Store::from_running_lanes() {
   if (!is_contiguous() || bytes_ < 4) return loop_over_running_lanes();
-  const Lanes masks = bytes_ == 8 ? round_.widen(running, true) : running;
+  const Lanes& masks = bytes_ == 8 ? round_.wide_mask() : round_.narrow_mask();
   for (i32 part = 0; part < std::ssize(masks); ++part) {
     as_.vmaskmovps(place_of(part * lanes_per_part_), masks[part], values_[0][part]);
   }

@@ -12,8 +12,7 @@ class Store {
         std::vector<x86::Mem> places);
 
   void from_all_lanes();
-  // `running` is the round's mask as 32-bit lanes.
-  void from_running_lanes(const Lanes& running);
+  void from_running_lanes();
 
  private:
   x86::Mem place_of(i32 lane) const;

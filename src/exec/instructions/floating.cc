@@ -95,17 +95,13 @@ bool bind_directed(Binder& binder) {
   binder.op.fallback = for_this_cpu<&detail::DefinitionOf<kNearest>::template run_fast<nullptr>>();
   return bind_any_format<kDefinition>(binder) && binder.use(run_directed);
 }
-#else
-template <auto kDefinition, auto kNearest>
-bool bind_directed(Binder& binder) {
-  return bind_any_format<kDefinition>(binder);
-}
 #endif
 
 template <auto kDefinition, auto kSingle, auto kFlushing, auto kDouble, auto kHostSingle>
 bool bind_rounded(Binder& binder) {
   const Mode mode = take_float_mode(binder);
-  const bool is_simple = mode.rounding == Rounding::Nearest && !mode.saturate && mode.flags == 0;
+  const bool only_rounds = !mode.saturate && mode.flags == 0;
+  const bool is_simple = only_rounds && mode.rounding == Rounding::Nearest;
   if (binder.instruction.has("f64") && mode.flush_to_zero) return false;
   if (is_simple && !mode.flush_to_zero) {
     if (binder.take("f32"))
@@ -116,10 +112,12 @@ bool bind_rounded(Binder& binder) {
   if (is_simple && allows_shortcuts(binder) && binder.take("f32")) {
     return bind_fast<kFlushing>(binder);
   }
-  if (!mode.saturate && mode.flags == 0 && !mode.flush_to_zero && allows_shortcuts(binder)) {
+#ifdef FE_DOWNWARD
+  if (only_rounds && !mode.flush_to_zero && allows_shortcuts(binder)) {
     if (binder.instruction.has("f32")) return bind_directed<kDefinition, kSingle>(binder);
     if (binder.instruction.has("f64")) return bind_directed<kDefinition, kDouble>(binder);
   }
+#endif
   return bind_any_format<kDefinition>(binder);
 }
 

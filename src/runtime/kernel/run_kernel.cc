@@ -123,15 +123,15 @@ unsigned workers_for(const KernelLaunch& launch, LaunchWatcher* watcher) {
   return static_cast<unsigned>(std::min<u64>(workers, launch.config.grid.volume()));
 }
 
-void run_on_workers(exec::Launch& run, const KernelLaunch& launch, KernelEnvironment& environment,
-                    LaunchWatcher* watcher) {
+void run_on_workers(exec::Launch& run, const KernelLaunch& launch, unsigned workers,
+                    KernelEnvironment& environment, LaunchWatcher* watcher) {
   constexpr u64 kWorthWakingNanoseconds = 50'000;
   Context& device = context();
   const u64 blocks = launch.config.grid.volume();
   u64& block_cost = launch.function->nanoseconds_per_block;
 
   WorkerPool::Job job{
-      .workers = workers_for(launch, watcher),
+      .workers = workers,
       .work =
           [&](unsigned worker) {
             const DefaultFloatingPoint floating_point;
@@ -175,12 +175,13 @@ void run_kernel(Task& task) {
   const auto workspace = launch.cooperative ? make_grid_workspace(config) : nullptr;
   const auto watcher = device.tool ? device.tool->watch(task, *kernel, config) : nullptr;
 
-  config.workers = workers_for(launch, watcher.get());
+  const unsigned workers = workers_for(launch, watcher.get());
+  config.workers = workers;
 
   KernelEnvironment environment(task, watcher.get());
   exec::Launch run(kernel, std::move(config), device.memory.address_space(), environment);
   task.cancel = [&run] { run.cancel(); };
-  run_on_workers(run, launch, environment, watcher.get());
+  run_on_workers(run, launch, workers, environment, watcher.get());
   task.cancel = nullptr;
 
   environment.finish();
