@@ -4,16 +4,12 @@
 #include <charconv>
 
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::report {
 namespace {
 
 constexpr std::string_view kBlanks = " \t\r";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
 
 // Removes and returns what comes before the first of `separators`.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
@@ -49,7 +45,7 @@ Result<Suppressions> Suppressions::parse(std::string_view text) {
   Suppressions parsed;
   for (u32 number = 1; !text.empty(); ++number) {
     std::string_view line = take_until(text, "\n");
-    line = trimmed(take_until(line, "#"));
+    line = trimmed(take_until(line, "#"), kBlanks);
     if (line.empty()) continue;
     const std::string_view kind = take_until(line, kBlanks);
     Rule rule{.kind = finding_kind_named(kind)};
@@ -57,9 +53,9 @@ Result<Suppressions> Suppressions::parse(std::string_view text) {
       return failure(tr("{}: '{}' is not a kind of finding; use one of {}",
                         "{}: “{}”不是检查结果的类别；可用的有 {}", number, kind, kind_names()));
     }
-    line = trimmed(line);
+    line = trimmed(line, kBlanks);
     if (line.starts_with(kKernel)) {
-      rule.kernel = trimmed(line.substr(kKernel.size()));
+      rule.kernel = trimmed(line.substr(kKernel.size()), kBlanks);
       if (rule.kernel.empty()) {
         return failure(tr("{}: a name must follow kernel:", "{}: kernel: 后面应跟名称", number));
       }
@@ -104,7 +100,7 @@ bool comment_allows(std::string_view source_line, FindingKind kind) {
   const std::size_t comment = std::min(source_line.find("//"), source_line.find("/*"));
   const std::size_t marker = source_line.find(kMarker, comment);
   if (marker == std::string_view::npos) return false;
-  std::string_view words = trimmed(source_line.substr(marker + kMarker.size()));
+  std::string_view words = trimmed(source_line.substr(marker + kMarker.size()), kBlanks);
   if (take_until(words, kBlanks) != "allow") return false;
   while (!words.empty()) {
     const std::string_view word = take_until(words, " \t,:;.(*");

@@ -157,7 +157,7 @@ std::string gpu_of(const toml::node& node) {
 std::string exercise_name_of(const toml::node& node) {
   std::string name = string_of(node);
   const auto is_allowed = [](char letter) {
-    return toolchain::is_identifier_character(letter) || letter == '-';
+    return is_identifier_character(letter) || letter == '-';
   };
   if (name.empty() || name.starts_with('-') || !std::ranges::all_of(name, is_allowed)) {
     refuse(node,

@@ -34,10 +34,6 @@ std::string shell_quoted(const std::string& text) {
   return '\'' + replace_all(text, "'", R"('\'')") + '\'';
 }
 
-bool is_identifier_character(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
   for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {
     const std::size_t end = at + word.size();

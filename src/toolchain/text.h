@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.h"
+
 namespace warplab::toolchain {
 
 using Strings = std::vector<std::string>;
@@ -20,7 +22,6 @@ std::string lower_case(std::string text);
 // As one word of a POSIX shell's command.
 std::string shell_quoted(const std::string& text);
 
-bool is_identifier_character(char character);
 // The position of `word` where it is not part of a longer identifier, or npos.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
 bool has_word(std::string_view text, std::string_view word);

@@ -6,17 +6,9 @@
 #include <cstdlib>
 
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::wasm {
-namespace {
-
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
-}  // namespace
 
 std::optional<u64> parse_whole(std::string_view text) {
   const bool hexadecimal = text.starts_with("0x");
@@ -32,7 +24,7 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
   std::vector<std::string_view> parts;
   while (true) {
     const std::size_t comma = text.find(',');
-    parts.push_back(trimmed(text.substr(0, comma)));
+    parts.push_back(trimmed(text.substr(0, comma), " "));
     if (comma == std::string_view::npos) return parts;
     text.remove_prefix(comma + 1);
   }
@@ -40,7 +32,7 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
 
 std::string_view Request::text(std::string_view name) const {
   const auto found = parameters_.find(name);
-  return found == parameters_.end() ? std::string_view{} : trimmed(found->second);
+  return found == parameters_.end() ? std::string_view{} : trimmed(found->second, " ");
 }
 
 u32 Request::checked(std::string_view digits, std::string_view label, u32 least, u32 most) {

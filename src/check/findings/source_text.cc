@@ -2,34 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+
+#include "support/text.h"
 
 namespace warplab::check {
 namespace {
 
 using Text = std::string_view;
 
-bool is_name_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-Text without_leading(Text text, Text letters) {
-  return text.substr(std::min(text.find_first_not_of(letters), text.size()));
-}
-
-Text without_trailing(Text text, Text letters) {
-  return text.substr(0, text.find_last_not_of(letters) + 1);
-}
-
 Text trimmed(Text text) { return without_trailing(without_leading(text, " \t"), " \t\r"); }
 Text code_of(Text line) { return trimmed(line.substr(0, line.find("//"))); }
 
 Text leading_name(Text text) {
-  return text.substr(0, std::ranges::find_if_not(text, is_name_letter) - text.begin());
+  return text.substr(0, std::ranges::find_if_not(text, is_identifier_character) - text.begin());
 }
 
 Text trailing_name(Text text) {
-  return text.substr(std::find_if_not(text.rbegin(), text.rend(), is_name_letter).base() -
+  return text.substr(std::find_if_not(text.rbegin(), text.rend(), is_identifier_character).base() -
                      text.begin());
 }
 
