@@ -60,7 +60,7 @@ target_link_options(runtime PRIVATE -mwasm64 --no-entry --export-dynamic --expor
 
 # warplab.wasm: the command. src/wasm/command stands for what is left out.
 part(command -Os wasm/command/*.cc cli/*.cc cli/full/*.cc teach/*.cc teach/learn/*.cc teach/serve/*.cc
-     toolchain/*.cc toolchain/*/*.cc
+     storage/*.cc toolchain/*.cc toolchain/*/*.cc
      BUT "cli/(main|doctor|cuda_home|full/(commands|grade|main|manual|serve))\\.cc"
          "teach/(bubblewrap|without_namespaces|serve/(guard|server|storage))\\.cc"
          "toolchain/(elf_file|program|compilers/(clang|device_link|discovery|nvcc))\\.cc"

@@ -11,7 +11,7 @@
 #include "report/render/sarif.h"
 #include "report/source_file.h"
 #include "report/suppressions.h"
-#include "toolchain/files.h"
+#include "storage/files.h"
 
 namespace warplab::cli {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::size_t kMostPrintedFindings = 100;
 
 // The process is still there, since it waits for each of its findings to be printed.
 std::string command_line_of(pid_t process) {
-  std::string words = toolchain::read_file(fmt::format("/proc/{}/cmdline", process)).value_or("");
+  std::string words = read_file(fmt::format("/proc/{}/cmdline", process)).value_or("");
   if (words.ends_with('\0')) words.pop_back();
   std::ranges::replace_if(words, [](unsigned char letter) { return letter < ' '; }, ' ');
   return words;
@@ -114,7 +114,7 @@ class CheckReporter final : public Reporter {
 
   bool strict_;
   std::string main_file_;
-  std::string folder_ = toolchain::real_path(".");
+  std::string folder_ = real_path(".");
   std::map<std::string, Strings> sources_;
   std::vector<Finding> findings_;
   std::map<std::tuple<report::FindingKind, std::string, u32>, std::optional<pid_t>> first_seen_in_;
@@ -126,7 +126,7 @@ Option suppressions_option(std::string& into) {
   return {"--suppressions", "FILE",
           tr("accept the findings that this file lists", "忽略这个文件中列出的检查结果"),
           [&into](const std::string& file) -> Result<> {
-            const Result<std::string> bytes = toolchain::read_file(file);
+            const Result<std::string> bytes = read_file(file);
             if (!bytes) return std::unexpected(bytes.error());
             const std::string text = report::decode_source(*bytes);
             if (const auto parsed = report::Suppressions::parse(text); !parsed) {

@@ -9,8 +9,6 @@
 
 namespace warplab::cli {
 
-using toolchain::Strings;
-
 // The exit statuses that are not the program's own.
 inline constexpr int kFindingsStatus = 1;
 inline constexpr int kTimeoutStatus = 124;

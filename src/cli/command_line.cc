@@ -42,7 +42,7 @@ Result<Strings> take_language(const Strings& words) {
       rest.push_back(*word);
       continue;
     }
-    std::string name(toolchain::line_after(*word, "="));
+    std::string name(line_after(*word, "="));
     if (*word == "--lang" && word + 1 != words.end()) name = *++word;
     if (const Result<> chosen = choose_language(name); !chosen) {
       return failure(fmt::format("--lang {}: {}", name, chosen.error().message));
@@ -55,7 +55,7 @@ Result<Strings> take_language(const Strings& words) {
 Error unknown_option(const Command& command, const std::string& word) {
   Strings names{"--help", "--lang"};
   for (const Option& option : command.options) names.push_back(option.name);
-  if (command.takes_program) toolchain::append(names, toolchain::flag_names());
+  if (command.takes_program) append(names, toolchain::flag_names());
   const std::string name = word.substr(0, word.find('='));
   std::string problem = tr("unknown option {}", "未知的选项 {}", name);
   if (command.takes_program && !nearest_name(name, names)) {
@@ -142,10 +142,9 @@ Result<Strings> with_python_set_apart(const Command& command, Strings words) {
   };
   const bool is_divided =
       std::find(first, words.end(), "--") != words.end() && *first != "--" && is_warplabs(first[1]);
-  if (first->ends_with(".py") && !(is_divided && toolchain::is_executable(*first))) {
-    if (!toolchain::is_file(*first))
-      return failure(tr("{}: no such file", "{}：没有这个文件", *first));
-    const std::optional<toolchain::Path> python = toolchain::find_python();
+  if (first->ends_with(".py") && !(is_divided && is_executable(*first))) {
+    if (!is_file(*first)) return failure(tr("{}: no such file", "{}：没有这个文件", *first));
+    const std::optional<Path> python = toolchain::find_python();
     if (!python) return failure(tr("python was not found", "找不到 python"));
     const std::string script = std::exchange(*first, *python);
     if (is_divided) {

@@ -1,14 +1,14 @@
 #include "cli/course_address.h"
 
-#include "toolchain/cache.h"
-#include "toolchain/files.h"
+#include "storage/cache.h"
+#include "storage/files.h"
 
 namespace warplab::cli {
 namespace {
 
 constexpr const char* kUsualCourse = "http://127.0.0.1:4173";
 
-std::string course_key() { return toolchain::digest({"course address"}); }
+std::string course_key() { return digest({"course address"}); }
 
 std::string root_of_course(std::string address) {
   address = address.substr(0, address.find('#'));
@@ -21,15 +21,15 @@ std::string root_of_course(std::string address) {
 
 void remember_course(const std::string& address) {
   // Without a cache, links lead to the usual port.
-  if (const auto cache = toolchain::Cache::open()) {
+  if (const auto cache = Cache::open()) {
     static_cast<void>(cache->store(course_key(), {root_of_course(address)}, {}));
   }
 }
 
 std::string course_address() {
-  const std::string chosen = toolchain::environment_variable("WARPLAB_COURSE_URL");
+  const std::string chosen = environment_variable("WARPLAB_COURSE_URL");
   if (!chosen.empty()) return root_of_course(chosen);
-  const auto cache = toolchain::Cache::open();
+  const auto cache = Cache::open();
   const auto served = cache ? cache->find(course_key()) : std::nullopt;
   return served ? served->text : kUsualCourse;
 }

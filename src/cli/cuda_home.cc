@@ -15,8 +15,8 @@ Result<int> print_cuda_home(const Strings& folders, const std::string& compiler)
   const toolchain::Interruptible interruptible;
   const Result<Tools> tools = find_tools(compiler);
   if (!tools) return std::unexpected(tools.error());
-  const Result<toolchain::Path> home = toolchain::provide_cuda_home(
-      folders.empty() ? "" : folders.front(), tools->compiler->facts(), tools->cache);
+  const Result<Path> home = toolchain::provide_cuda_home(folders.empty() ? "" : folders.front(),
+                                                         tools->compiler->facts(), tools->cache);
   if (!home) return std::unexpected(home.error());
   fmt::print("{}\n", home->native());
   return 0;
@@ -25,8 +25,7 @@ Result<int> print_cuda_home(const Strings& folders, const std::string& compiler)
 }  // namespace
 
 Command cuda_home_command() {
-  const auto compiler =
-      std::make_shared<std::string>(toolchain::environment_variable("WARPLAB_COMPILER"));
+  const auto compiler = std::make_shared<std::string>(environment_variable("WARPLAB_COMPILER"));
   return {.name = "cuda-home",
           .operands = tr("[FOLDER]", "[目录]"),
           .summary = tr("make a folder that stands in for the CUDA toolkit, and print its path",

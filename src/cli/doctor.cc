@@ -11,8 +11,6 @@
 namespace warplab::cli {
 namespace {
 
-using toolchain::Path;
-
 class Checkup {
  public:
   void found(std::string what, std::string details) {
@@ -24,10 +22,9 @@ class Checkup {
 
   bool check_runtime() {
     const Path folder = toolchain::library_folder();
-    const bool whole = toolchain::is_file(folder / "libcudart.so.13") &&
-                       toolchain::is_file(folder / "libcudart.so.12") &&
-                       toolchain::is_file(toolchain::full_command()) &&
-                       toolchain::is_file(toolchain::include_folder() / "cuda_runtime.h");
+    const bool whole = is_file(folder / "libcudart.so.13") && is_file(folder / "libcudart.so.12") &&
+                       is_file(toolchain::full_command()) &&
+                       is_file(toolchain::include_folder() / "cuda_runtime.h");
     if (whole) {
       found(tr("runtime", "运行时"), folder);
     } else {
@@ -38,7 +35,7 @@ class Checkup {
     return whole;
   }
 
-  bool check_compiler(const std::string& name, const toolchain::Cache& cache) {
+  bool check_compiler(const std::string& name, const Cache& cache) {
     const auto compiler = toolchain::find_compiler(name, cache);
     if (compiler) {
       const toolchain::CompilerFacts& facts = (*compiler)->facts();
@@ -50,7 +47,7 @@ class Checkup {
   }
 
   void check_program(const std::string& name, const std::string& package, const std::string& use) {
-    if (const std::optional<Path> path = toolchain::find_program(name)) {
+    if (const std::optional<Path> path = find_program(name)) {
       found(name, *path);
     } else {
       missing(name, tr("{}; `sudo apt install {}` installs it",
@@ -60,7 +57,7 @@ class Checkup {
 
   void check_file(const std::string& what, const char* name, const std::string& remedy) {
     const Path file = toolchain::data_folder() / name;
-    if (toolchain::is_file(file)) {
+    if (is_file(file)) {
       found(what, Path(name).has_parent_path() ? file.parent_path() : file);
     } else {
       missing(what, remedy);
@@ -68,7 +65,7 @@ class Checkup {
   }
 
   void check_python(const std::string& name) {
-    const auto python = name.empty() ? toolchain::find_python() : toolchain::find_program(name);
+    const auto python = name.empty() ? toolchain::find_python() : find_program(name);
     if (!python)
       return missing("Python", tr("{} was not found", "找不到 {}", name.empty() ? "python" : name));
     const auto parts = toolchain::examine_python(*python);
@@ -90,7 +87,7 @@ int examine(const std::string& python) {
   const bool has_runtime = checkup.check_runtime();
   bool has_nvcc = false;
   bool has_clang = false;
-  if (const Result<toolchain::Cache> cache = toolchain::Cache::open()) {
+  if (const Result<Cache> cache = Cache::open()) {
     checkup.found(tr("cache", "缓存"), cache->folder());
     has_nvcc = checkup.check_compiler("nvcc", *cache);
     has_clang = checkup.check_compiler("clang", *cache);
@@ -125,10 +122,9 @@ int examine(const std::string& python) {
 }
 
 std::optional<Path> find_conda() {
-  for (const std::string& name :
-       {toolchain::environment_variable("MAMBA_EXE"), std::string("micromamba"),
-        std::string("mamba"), std::string("conda")}) {
-    if (std::optional<Path> path = toolchain::find_program(name)) return path;
+  for (const std::string& name : {environment_variable("MAMBA_EXE"), std::string("micromamba"),
+                                  std::string("mamba"), std::string("conda")}) {
+    if (std::optional<Path> path = find_program(name)) return path;
   }
   return std::nullopt;
 }

@@ -27,7 +27,7 @@ bool is_quick(std::string_view name, const Strings& words) {
 
 // Returns only if it fails.
 int become_full_command(char** arguments) {
-  const toolchain::Path file = toolchain::full_command();
+  const Path file = toolchain::full_command();
   execv(file.c_str(), arguments);
   const std::string cause = std::strerror(errno);
   set_language(report::Settings::from_environment().language);
@@ -42,7 +42,7 @@ int become_full_command(char** arguments) {
 
 int main(int argc, char** argv) {
   using namespace warplab::cli;
-  const Strings words(argv + 1, argv + argc);
+  const warplab::Strings words(argv + 1, argv + argc);
   return is_quick(argv[0], words) ? run_command_line(argv[0], words, quick_commands)
                                   : become_full_command(argv);
 }

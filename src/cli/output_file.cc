@@ -18,7 +18,7 @@ std::unexpected<Error> cannot_write(const std::string& name) {
 
 Result<OutputFile> OutputFile::open(const std::string& name) {
   if (name == "-") return OutputFile(name, Stream(stdout, std::fflush));
-  if (toolchain::is_source_name(name) || (toolchain::is_file(name) && toolchain::read_elf(name))) {
+  if (toolchain::is_source_name(name) || (is_file(name) && toolchain::read_elf(name))) {
     return failure(tr("not writing a report over {}, which looks like a program",
                       "{} 看起来是一个程序，不会用报告覆盖它", name));
   }

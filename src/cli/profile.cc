@@ -12,8 +12,8 @@
 #include "report/profiles/text.h"
 #include "report/source_file.h"
 #include "source/lexer.h"
+#include "storage/files.h"
 #include "toolchain/card_peaks.h"
-#include "toolchain/files.h"
 
 namespace warplab::cli {
 namespace {
@@ -35,7 +35,7 @@ struct ProfileOptions {
 };
 
 Result<ProfileSummary> load_report(const std::string& file, const std::string& kernel_filter) {
-  const Result<std::string> text = toolchain::read_file(file);
+  const Result<std::string> text = read_file(file);
   if (!text) return std::unexpected(text.error());
   Result<ProfileSummary> summary = report::read_saved_profile(*text, kernel_filter);
   if (summary && text->contains("\"incomplete\"")) {
@@ -189,7 +189,7 @@ Option sample_blocks_option(u32& into) {
 // `--sample 64` is what many will type for `--sample-blocks 64`.
 Result<> take_sample_size(ProfileOptions& options, Strings& words) {
   const auto is_number = [](const std::string& word) {
-    return word.find_first_not_of("0123456789") == std::string::npos && !toolchain::is_file(word);
+    return word.find_first_not_of("0123456789") == std::string::npos && !is_file(word);
   };
   if (options.settings.sample_blocks == 0) options.settings.sample_blocks = kDefaultSampleBlocks;
   const auto number = std::ranges::find_if(words, is_number);

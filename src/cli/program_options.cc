@@ -4,7 +4,7 @@
 
 #include "cli/focus_options.h"
 #include "cli/options.h"
-#include "toolchain/files.h"
+#include "storage/files.h"
 
 namespace warplab::cli {
 namespace {
@@ -39,7 +39,7 @@ Option no_reuse_option(report::Reuse& into) {
 }  // namespace
 
 ProgramOptions::ProgramOptions(report::Command command)
-    : compiler(toolchain::environment_variable("WARPLAB_COMPILER")) {
+    : compiler(environment_variable("WARPLAB_COMPILER")) {
   const report::Settings inherited = report::Settings::from_environment();
   settings = {.command = command,
               .gpu = inherited.gpu,

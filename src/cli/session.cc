@@ -30,7 +30,7 @@ constexpr double kGraceSeconds = 1;
 bool is_for_compiler(const std::string& word) {
   if (toolchain::is_source_name(word) || toolchain::is_linker_input_name(word)) return true;
   if (word.starts_with("/dev/")) return true;
-  return toolchain::is_file(word) && !toolchain::is_executable(word) && !toolchain::read_elf(word);
+  return is_file(word) && !is_executable(word) && !toolchain::read_elf(word);
 }
 
 Result<> check_operands(const Arguments& arguments) {

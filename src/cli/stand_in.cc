@@ -15,7 +15,6 @@ namespace warplab::cli {
 namespace {
 
 using toolchain::CompilerFacts;
-using toolchain::Path;
 
 bool has_any(const Strings& words, std::initializer_list<std::string_view> wanted) {
   return std::ranges::find_first_of(words, wanted) != words.end();
@@ -85,9 +84,9 @@ Result<Strings> with_option_files_read(const Strings& words) {
       all.push_back(*word);
       continue;
     }
-    const Result<std::string> text = toolchain::read_file(file);
+    const Result<std::string> text = read_file(file);
     if (!text) return std::unexpected(text.error());
-    toolchain::append(all, words_of_option_file(*text));
+    append(all, words_of_option_file(*text));
   }
   return all;
 }
@@ -96,10 +95,10 @@ Result<Strings> with_option_files_read(const Strings& words) {
 Result<> describe_toolkit(const toolchain::BuildRequest& request, const Tools& tools) {
   const CompilerFacts& facts = tools.compiler->facts();
   const Result<Path> home = toolchain::provide_cuda_home(
-      toolchain::environment_variable(toolchain::kCudaHomeVariable), facts, tools.cache);
+      environment_variable(toolchain::kCudaHomeVariable), facts, tools.cache);
   if (!home) return std::unexpected(home.error());
   Path linker = request.flags.host_compiler;
-  if (linker.empty() || toolchain::is_folder(linker)) linker /= "g++";
+  if (linker.empty() || is_folder(linker)) linker /= "g++";
   Terminal().print(toolchain::describe_as_nvcc(*home, linker, request.card));
   return {};
 }
@@ -113,8 +112,8 @@ Result<int> compile_as_nvcc(const toolchain::BuildRequest& request, const Tools&
   for (const report::Message& message : build->messages) terminal.show(message);
   if (!build->program) return std::unexpected(build->program.error());
   if (!request.flags.run || !request.flags.phase.empty()) return 0;
-  Strings command{toolchain::absolute_path(build->program->executable)};
-  toolchain::append(command, request.flags.run_arguments);
+  Strings command{absolute_path(build->program->executable)};
+  append(command, request.flags.run_arguments);
   return run_to_end(command);
 }
 
@@ -124,7 +123,7 @@ Result<int> stand_in_for_nvcc(const Strings& words) {
   const Result<const gpu::Gpu*> card = card_named(report::Settings::from_environment().gpu);
   if (!card) return std::unexpected(card.error());
   const toolchain::Interruptible interruptible;
-  const Result<Tools> tools = find_tools(toolchain::environment_variable("WARPLAB_COMPILER"));
+  const Result<Tools> tools = find_tools(environment_variable("WARPLAB_COMPILER"));
   if (!tools) return std::unexpected(tools.error());
   if (is_question(words)) return answer_question(words, tools->compiler->facts());
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "storage/text.h"
 #include "support/language.h"
-#include "toolchain/text.h"
 
 namespace warplab::cli {
 namespace {
@@ -29,7 +29,7 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
 }
 
 std::string essence(const std::string& name) {
-  std::string letters = toolchain::lower_case(name);
+  std::string letters = lower_case(name);
   std::erase_if(letters,
                 [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
   return letters;

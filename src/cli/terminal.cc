@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-#include "toolchain/files.h"
+#include "storage/files.h"
 
 namespace warplab::cli {
 namespace {
@@ -20,8 +20,8 @@ void write_out(std::string_view text) { std::fwrite(text.data(), 1, text.size(),
 }  // namespace
 
 Terminal::Terminal()
-    : interactive_(isatty(STDERR_FILENO) != 0 && toolchain::environment_variable("TERM") != "dumb"),
-      colour_(interactive_ && toolchain::environment_variable("NO_COLOR").empty()) {}
+    : interactive_(isatty(STDERR_FILENO) != 0 && environment_variable("TERM") != "dumb"),
+      colour_(interactive_ && environment_variable("NO_COLOR").empty()) {}
 
 void Terminal::print(std::string_view text) {
   clear_progress();
@@ -29,7 +29,7 @@ void Terminal::print(std::string_view text) {
 }
 
 void Terminal::show(report::Message message) {
-  const std::string here = toolchain::real_path(".").native() + '/';
+  const std::string here = real_path(".").native() + '/';
   if (message.where && message.where->file.starts_with(here)) {
     message.where->file.erase(0, here.size());
   }

@@ -5,7 +5,7 @@
 namespace warplab::cli {
 
 Result<Tools> find_tools(const std::string& choice) {
-  const Result<toolchain::Cache> cache = toolchain::Cache::open();
+  const Result<Cache> cache = Cache::open();
   if (!cache) return std::unexpected(cache.error());
   auto compiler = toolchain::find_compiler(choice, *cache);
   if (!compiler) return std::unexpected(compiler.error());

@@ -8,7 +8,7 @@ namespace warplab::cli {
 
 // What any command that compiles needs.
 struct Tools {
-  toolchain::Cache cache;
+  Cache cache;
   std::unique_ptr<toolchain::Compiler> compiler;
 };
 

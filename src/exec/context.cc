@@ -8,8 +8,6 @@
 namespace warplab::exec {
 namespace {
 
-// Long enough that yielding, which can cost a warp its convergence, is rare in loops that do end.
-constexpr i32 kBackwardBranchesPerTurn = 1 << 18;
 constexpr int kRoundsPerTurn = 64;
 
 }  // namespace
@@ -30,6 +28,7 @@ Context::Context(const Kernel& running, const LaunchConfig& launch,
       memory_(memory) {
   space.scratch.grow_to(scratch_stride_ * kScratchRegisters);
   scratch_ = space.scratch.data();
+  if (running.backend() != nullptr) backend = running.backend()->join(*this);
 }
 
 void Context::enter(Group& next) {
@@ -41,24 +40,19 @@ void Context::enter(Group& next) {
 }
 
 bool Context::run(Block& resumed) {
-  if (budget <= 0) return false;
+  if (budget <= 0 || fault) return false;
   if (stopped_at_ == nullptr) {
-    block = &resumed;
-    shared_window_ = shared_window_of(resumed, 0);
-    unbudgeted_fuel_ = kBackwardBranchesPerTurn;
-    round_ = 0;
+    switch_to(resumed);
+    begin_turn();
   }
-  fuel_ = static_cast<i32>(std::min<i64>(unbudgeted_fuel_, budget));
-  unbudgeted_fuel_ -= fuel_;
-  budget -= fuel_ + 1;
+  take_fuel();
   const bool ended = run_rounds();
-  budget += fuel_;
-  unbudgeted_fuel_ += fuel_;
+  return_fuel();
   return ended;
 }
 
 WARPLAB_INLINE bool Context::run_rounds() {
-  const Handler* const handlers = kernel.backend().handlers.data();
+  const Handler* const handlers = kernel.handlers();
   Groups& groups = block->groups;
   const Op* op = std::exchange(stopped_at_, nullptr);
   for (; round_ < kRoundsPerTurn; ++round_) {

@@ -99,9 +99,23 @@ class Context {
 
   // Control flow. Those that return an op are meant to be returned by the handler.
 
+  void switch_to(Block& next) {
+    block = &next;
+    shared_window_ = shared_window_of(next, 0);
+  }
   // Runs the block's groups until none is runnable. Returns false after a fault, or once `budget`
   // is spent; calling it again with the same block then goes on as if it had never stopped.
   bool run(Block& resumed);
+  // Lets the back end start a new block, whose only group is the running one. Returns whether all
+  // its threads have ended; if not, `run` goes on with it.
+  WARPLAB_INLINE bool run_in_backend(bool follows_one) {
+    begin_turn();
+    take_fuel();
+    events_before_round_ = block->events;
+    stopped_at_ = backend->run_block(follows_one);
+    return_fuel();
+    return stopped_at_ == nullptr && !fault;
+  }
   // Makes `next` the running group, or takes note that the running one has changed its frame.
   void enter(Group& next);
   // Call after making other groups runnable.
@@ -112,6 +126,8 @@ class Context {
       return yield_at(target);
     return target < limit_ ? target : pause_at(target);
   }
+  // Backward branches until go_to has more to do than jump. A back end must count its own here.
+  i32& fuel() { return fuel_; }
   // Lets the scheduler choose; the group goes on from `target` when it is the earliest.
   const Op* pause_at(const Op* target);
   // The group goes on after `op` once its threads are released.
@@ -200,8 +216,26 @@ class Context {
   // How a block starts: after the kernel's prologue, once that has run.
   const Op* entry;
   std::vector<Value> entry_values;
+  // Null unless the kernel has a Backend.
+  std::unique_ptr<BackendWorker> backend;
 
  private:
+  // Long enough that yielding, which can cost a warp its convergence, is rare in loops that do end.
+  static constexpr i32 kBackwardBranchesPerTurn = 1 << 18;
+
+  void begin_turn() {
+    unbudgeted_fuel_ = kBackwardBranchesPerTurn;
+    round_ = 0;
+  }
+  void take_fuel() {
+    fuel_ = static_cast<i32>(std::min<i64>(unbudgeted_fuel_, budget));
+    unbudgeted_fuel_ -= fuel_;
+    budget -= fuel_ + 1;
+  }
+  void return_fuel() {
+    budget += fuel_;
+    unbudgeted_fuel_ += fuel_;
+  }
   bool run_rounds();
   const Op* yield_at(const Op* target);
   Addresses varying_addresses(const Operand& source) const;
@@ -234,7 +268,7 @@ class Context {
   std::byte* scratch_;
 
   const memory::AddressSpace& memory_;
-  u64 window_epoch_ = ++workspace.window_epochs;
+  u64 window_epoch_ = 0;
   Window shared_window_;
   // Those not in use are empty.
   std::array<Window, 64> global_windows_;

@@ -54,7 +54,7 @@ Kernel::Kernel(std::shared_ptr<const lower::Image> image, lower::KernelInfo info
   operands_.reserve(operand_count);
   ops_.reserve(program_.instruction_count + program_.block_count);
   for (const lower::Function& function : program_.functions) bind_function(function);
-  for (const Op& op : ops_) backend_.handlers.push_back(op.run);
+  for (const Op& op : ops_) handlers_.push_back(op.run);
   // An observer may look at memory at any time.
   may_defer_adds_ = !instrumentation.memory_accesses && DeferredAdds::suits(ops_);
 }

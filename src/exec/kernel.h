@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "exec/op.h"
+#include "exec/backend.h"
 #include "lower/image.h"
 #include "lower/instrumentation.h"
 #include "support/spin_lock.h"
@@ -11,14 +11,6 @@
 namespace warplab::exec {
 
 class Workspace;
-
-// A way to run some of a kernel's ops other than by their own handlers, such as compiled code.
-struct Backend {
-  // By Op::id: what to call on reaching the op.
-  std::vector<Handler> handlers;
-  // What those handlers share.
-  std::shared_ptr<const void> state;
-};
 
 // A lowered kernel whose instructions are bound to handlers.
 class Kernel {
@@ -34,9 +26,14 @@ class Kernel {
 
   // In layout order.
   std::span<const Op> ops() const { return ops_; }
-  // At first the interpreter. Choose another before the first launch.
-  const Backend& backend() const { return backend_; }
-  void use(Backend backend) { backend_ = std::move(backend); }
+  // By Op::id: what to call on reaching the op.
+  const Handler* handlers() const { return handlers_.data(); }
+  // Null for the interpreter alone. Choose another before the first launch.
+  Backend* backend() const { return backend_.get(); }
+  void use(std::unique_ptr<Backend> backend) {
+    backend_ = std::move(backend);
+    backend_->intercept(handlers_);
+  }
 
   bool uses_reserved_shared() const { return uses_reserved_shared_; }
   bool may_defer_adds() const { return may_defer_adds_; }
@@ -61,7 +58,8 @@ class Kernel {
   lower::Program program_;
   lower::Instrumentation instrumentation_;
   std::vector<Op> ops_;
-  Backend backend_;
+  std::vector<Handler> handlers_;
+  std::unique_ptr<Backend> backend_;
   std::vector<Operand> operands_;
   std::vector<std::size_t> block_starts_;
   bool uses_reserved_shared_ = false;

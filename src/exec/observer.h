@@ -33,7 +33,7 @@ class Observer {
   virtual void on_exit(const View& /*view*/, const ThreadSet& /*threads*/) {}
 
   // Needs Instrumentation::memory_accesses. It comes before the access, which may then fault,
-  // unless late_accesses allows otherwise.
+  // unless allows_compiling lets a load go first.
   virtual void on_access(const View& /*view*/, const Access& /*access*/) {}
   virtual void on_fence(const View& /*view*/, const lower::Instruction& /*fence*/) {}
 

@@ -72,6 +72,8 @@ struct Op {
   // Its result may be kept as a pattern when all its sources are uniform or affine.
   bool keeps_patterns = false;
   LaneFunction definition = nullptr;
+  // The mangled name of the class that has the definition, by which src/codegen finds its bitcode.
+  const char* definition_name = nullptr;
   const lower::Instruction* instruction = nullptr;
   // The basic block that starts here, if one does. Only there can groups merge.
   const lower::BasicBlock* starts = nullptr;

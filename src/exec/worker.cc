@@ -41,6 +41,7 @@ class Launch::Worker::Schedule {
     launch_.join();
   }
   ~Schedule() {
+    context_.backend.reset();
     launch_.leave();
     launch_.kernel->keep_workspace(std::move(workspace_));
   }
@@ -120,10 +121,19 @@ class Launch::Worker::Schedule {
         seed && next != end
             ? shuffled_turn(next, grid.volume(), std::min(launch_.capacity(), kLargestWave), *seed)
             : next;
+    bool left_tidy = false;
     for (Dim3 at = grid.position(first); next != end && launch_.may_start(next);
          ++next, at = after(at, grid)) {
       if (spares.empty()) spares.push_back(std::make_unique<Cluster>());
-      if (!std::exchange(pass_.started, false)) start(*spares.back(), at);
+      if (std::exchange(pass_.started, false)) {
+        // It goes on where the budget ran out.
+      } else if (offers_blocks_ && context_.budget > 1 && context_.backend->takes_block()) {
+        left_tidy = start_in_backend(*spares.back(), at, left_tidy);
+        if (left_tidy) continue;
+      } else {
+        start(*spares.back(), at);
+        left_tidy = false;
+      }
       const Turn turn = take_turn(*spares.back());
       if (turn == Turn::Ended) continue;
       if (turn == Turn::OutOfBudget) return false;
@@ -131,6 +141,31 @@ class Launch::Worker::Schedule {
       spares.pop_back();
     }
     return true;
+  }
+
+  // Returns whether the block has ended there. It then leaves so little behind that the next one
+  // can be told that it `follows_one`, and skip most of a start.
+  WARPLAB_INLINE bool start_in_backend(Cluster& cluster, Dim3 at, bool follows_one) {
+    if (follows_one) {
+      cluster.index = at;
+      renew(*context_.block, at);
+      if (context_.observer != nullptr) announce_start();
+    } else {
+      start(cluster, at);
+      context_.switch_to(*cluster.blocks[0]);
+      context_.enter(*context_.block->groups.take_next());
+    }
+    if (!context_.run_in_backend(follows_one)) return false;
+    if (const auto copies = std::exchange(cluster.copies, nullptr))
+      copies->block_ended(*context_.block);
+    if (context_.observer != nullptr) context_.observer->on_block_end(context_);
+    ++finished_;
+    return true;
+  }
+
+  void announce_start() {
+    context_.block->live = context_.group->threads = all_threads_;
+    context_.observer->on_block_start(context_);
   }
 
   WARPLAB_INLINE void start(Cluster& cluster, Dim3 at) {
@@ -151,14 +186,13 @@ class Launch::Worker::Schedule {
 
   WARPLAB_INLINE void start(Block& block, Dim3 index) {
     const lower::Function& entry = context_.kernel.program().functions[0];
-    block.index = index;
-    block.linear_index = launch_.config.grid.index_of(index);
     block.live = all_threads_;
-    block.ticks = 0;
     block.drifts = 0;
     block.rendezvous.clear();
     block.registers.reserve(entry.slot_count);
-    clear_memory(block, entry.frame_bytes);
+    block.shared.grow_to(shared_extent(context_.kernel, launch_.config));
+    block.local.reserve(entry.frame_bytes);
+    renew(block, index);
 
     Group& group = block.groups.restart();
     group.pc = context_.entry;
@@ -172,17 +206,22 @@ class Launch::Worker::Schedule {
     context_.observer->on_block_start(context_);
   }
 
-  void clear_memory(Block& block, u32 frame_bytes) {
+  WARPLAB_INLINE void renew(Block& block, Dim3 index) {
+    block.index = index;
+    block.linear_index = launch_.config.grid.index_of(index);
+    block.ticks = 0;
+    if (has_memory_) clear_memory(block);
+  }
+
+  void clear_memory(Block& block) {
     const lower::SharedLayout& layout = context_.kernel.program().shared;
-    block.shared.grow_to(shared_extent(context_.kernel, launch_.config));
     std::byte* shared = block.shared.data();
     if (uses_reserved_shared_) std::memset(shared, 0, lower::kReservedSharedBytes);
     for (const auto& variable : layout.variables) clear({shared + variable.address, variable.size});
     if (const u32 bytes = launch_.config.dynamic_shared_bytes)
       clear({shared + layout.dynamic.address, bytes});
-    if (frame_bytes == 0) return;
-    block.local.reserve(frame_bytes);
-    clear(block.local.first(frame_bytes));
+    if (const u32 bytes = context_.kernel.program().functions[0].frame_bytes)
+      clear(block.local.first(bytes));
   }
 
   // A GPU leaves junk there. Zeros make a result independent of which block came before.
@@ -300,6 +339,10 @@ class Launch::Worker::Schedule {
   Context context_;
   const ThreadSet all_threads_;
   const bool uses_reserved_shared_ = launch_.kernel->uses_reserved_shared();
+  const bool has_memory_ = uses_reserved_shared_ || launch_.config.dynamic_shared_bytes != 0 ||
+                           !launch_.kernel->program().shared.variables.empty() ||
+                           launch_.kernel->program().functions[0].frame_bytes != 0;
+  const bool offers_blocks_ = context_.backend && launch_.cluster_shape.volume() == 1;
   std::vector<std::unique_ptr<Cluster>> residents_;
   Pass pass_;
   // Of the cluster whose turn it is.

@@ -32,8 +32,6 @@ struct OpCache {
   // The base of its latest affine access, and how far that had moved.
   u64 last_base = 0;
   u64 last_step = 0;
-  // The code that this worker has compiled from here on.
-  std::shared_ptr<void> compiled;
 };
 
 // One worker's memory for running one kernel with one shape of block.
@@ -79,7 +77,8 @@ class Workspace {
   PatternPool patterns;
   std::vector<OpCache> caches;
   Buffer scratch;
-  u64 window_epochs = 0;
+  // What the kernel's Backend keeps from one launch to the next.
+  std::shared_ptr<void> backend_notes;
   // Finished, and ready to be used again.
   std::vector<std::unique_ptr<Cluster>> spare_clusters;
 

@@ -1,19 +1,26 @@
 #pragma once
 
+#include <cstdio>
+
 #include "exec/kernel.h"
 
-// Compiles hot straight-line code to x86-64, for the classes of value that it was seen with.
-// Results are the interpreter's to the bit, and the interpreter takes over wherever a guess fails.
+// Runs hot kernels as machine code from src/codegen. The threads of a block keep the interpreter's
+// order, so results are the same to the bit, and the interpreter takes over wherever a check fails.
 namespace warplab::jit {
 
-// Compiling takes about as long as this many runs of the same code.
-inline constexpr u32 kUsualWarmUp = 200;
+struct Options {
+  // Compiles each kernel before it runs, however short it is.
+  bool waits = false;
+  bool caches = true;
+  // Hears that a kernel which was waited for could not be compiled. It is interpreted.
+  void (*on_failure)() = [] { std::fputs("warplab: a kernel could not be compiled\n", stderr); };
+};
 
 #ifdef WARPLAB_JIT
-// Call before the kernel's first launch. Code is compiled once a worker has run it `warm_up` times.
-void enable(exec::Kernel& kernel, u32 warm_up = kUsualWarmUp);
+// Call before the kernel's first launch.
+void enable(exec::Kernel& kernel, Options options = {});
 #else
-inline void enable(exec::Kernel& /*kernel*/, u32 /*warm_up*/ = kUsualWarmUp) {}
+inline void enable(exec::Kernel& /*kernel*/, Options /*options*/ = {}) {}
 #endif
 
 }  // namespace warplab::jit

@@ -13,9 +13,9 @@ using Rewrite = void (*)(Function&);
 // What an observer needs. A kernel lowered without it pays nothing for it.
 struct Instrumentation {
   bool memory_accesses = false;
-  // Loads and stores may be reported after the straight-line code around them has run, still in
-  // order. That lets them be compiled, but registers and memory will have changed by then.
-  bool late_accesses = false;
+  // The observer needs no `on_exit`, and reads no register but a probe's sources. Loads may be
+  // reported late, still in order. That lets the kernel be compiled.
+  bool allows_compiling = false;
   bool basic_blocks = false;
   // Lays shared arrays far apart, so that an overrun never lands in a neighbour.
   bool spread_shared = false;
@@ -26,15 +26,17 @@ struct Instrumentation {
 
   // Makes it serve the other's observer too.
   void merge(const Instrumentation& other) {
-    late_accesses = (late_accesses || other.late_accesses) && !sees_accesses_at_once() &&
-                    !other.sees_accesses_at_once();
+    allows_compiling = (allows_compiling || other.allows_compiling) && may_be_compiled() &&
+                       other.may_be_compiled();
     memory_accesses |= other.memory_accesses;
     basic_blocks |= other.basic_blocks;
     spread_shared |= other.spread_shared;
     plain_definitions |= other.plain_definitions;
     rewrites.insert(rewrites.end(), other.rewrites.begin(), other.rewrites.end());
   }
-  bool sees_accesses_at_once() const { return memory_accesses && !late_accesses; }
+  bool may_be_compiled() const {
+    return !plain_definitions && (allows_compiling || (!memory_accesses && rewrites.empty()));
+  }
   bool operator==(const Instrumentation&) const = default;
 };
 

@@ -147,7 +147,7 @@ Tally sum_of(const LineTallies& lines) {
 
 lower::Instrumentation instrumentation(bool samples) {
   lower::Instrumentation wanted{.memory_accesses = true,
-                                .late_accesses = true,
+                                .allows_compiling = true,
                                 .basic_blocks = true,
                                 .rewrites = {add_zero_probes}};
   if (samples) wanted.rewrites.push_back(add_sampling_gate);

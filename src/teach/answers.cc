@@ -28,7 +28,7 @@ void apply_edit(const toml::node& edit, std::string& source) {
   const std::string& old = **pair[0].as_string();
   if (old.empty() || !source.contains(old))
     fields::refuse(edit, tr("the file has no '{}'", "文件中没有“{}”", old));
-  source = toolchain::replace_all(source, old, **pair[1].as_string());
+  source = replace_all(source, old, **pair[1].as_string());
 }
 
 Answer changed_answer(std::string_view name, const toml::table& table, const Exercise& exercise) {
@@ -55,7 +55,7 @@ Answer changed_answer(std::string_view name, const toml::table& table, const Exe
 }  // namespace
 
 Result<Answer> answer_in(const Path& file, std::string outcome) {
-  const Result<std::string> bytes = toolchain::read_file(file);
+  const Result<std::string> bytes = read_file(file);
   if (!bytes) return std::unexpected(bytes.error());
   return Answer{file.filename(), std::move(outcome), report::decode_source(*bytes)};
 }
@@ -70,7 +70,7 @@ Result<std::vector<Answer>> other_answers(const Exercise& exercise) {
     if (!answer) return std::unexpected(answer.error());
     answers.push_back(*answer);
   }
-  if (!toolchain::is_file(exercise.answers_file())) return answers;
+  if (!is_file(exercise.answers_file())) return answers;
   const Result<> read =
       fields::read_toml(exercise.answers_file(), [&](const toml::table& document) {
         for (const auto& [name, entry] : document) {

@@ -8,8 +8,6 @@
 namespace warplab::teach {
 namespace {
 
-using toolchain::append;
-
 constexpr u64 kTemporaryBytes = u64{64} << 20;
 
 void show_system(Strings& arguments) {
@@ -50,10 +48,10 @@ Strings mounts_for(const View& view, const std::vector<Path>& secrets) {
   for (const auto& [path, hides] : layers) {
     if (!hides) {
       append(arguments, {"--ro-bind", path, path});
-    } else if (toolchain::is_folder(path)) {
+    } else if (is_folder(path)) {
       append(arguments, {"--tmpfs", path});
       sealed.push_back(path);
-    } else if (toolchain::is_file(path)) {
+    } else if (is_file(path)) {
       append(arguments, {"--ro-bind", "/dev/null", path});
     }
   }

@@ -41,16 +41,15 @@ Limits limits_for_compiling(const Exercise& exercise) {
 std::vector<Path> homes_of(const Compiler& compiler) {
   std::vector<Path> homes;
   const auto add = [&](const Path& path) {
-    if (path != "/" && !is_within(toolchain::real_path(path), "/usr") &&
+    if (path != "/" && !is_within(real_path(path), "/usr") &&
         std::ranges::find(homes, path) == homes.end()) {
       homes.push_back(path);
     }
   };
   for (const Path& tool : compiler.facts().tools) {
-    const Path prefix = toolchain::real_path(tool).parent_path().parent_path();
+    const Path prefix = real_path(tool).parent_path().parent_path();
     // A script in ~/bin must not bring the whole home folder into view.
-    const bool is_home =
-        is_within(toolchain::real_path(toolchain::environment_variable("HOME")), prefix);
+    const bool is_home = is_within(real_path(environment_variable("HOME")), prefix);
     if (!is_home) add(prefix);
     if (is_home || !is_within(tool, prefix)) add(tool);
   }
@@ -60,7 +59,7 @@ std::vector<Path> homes_of(const Compiler& compiler) {
 // Bubblewrap hides them altogether. Without it, this at least stops the plain way in.
 bool includes_own_files(const Exercise& exercise, const toolchain::Build& build) {
   return std::ranges::any_of(build.included, [&](const Path& file) {
-    return is_within(toolchain::real_path(file), exercise.folder);
+    return is_within(real_path(file), exercise.folder);
   });
 }
 
@@ -68,12 +67,11 @@ bool includes_own_files(const Exercise& exercise, const toolchain::Build& build)
 Problem first_error(const Exercise& exercise, const std::string& diagnostics) {
   Problem problem{std::string(reason::kCompileError),
                   tr("the file does not compile", "文件无法通过编译")};
-  for (const std::string& line : toolchain::split(diagnostics, "\n")) {
+  for (const std::string& line : split(diagnostics, "\n")) {
     if (line.starts_with("Unresolved extern")) problem.message = on_one_line(line);
     if (!line.starts_with(exercise.file_name()) || !line.contains("error: ")) continue;
-    problem.line =
-        toolchain::leading_number(line.substr(exercise.file_name().size() + 1)).value_or(0);
-    problem.message = toolchain::line_after(line, "error: ");
+    problem.line = leading_number(line.substr(exercise.file_name().size() + 1)).value_or(0);
+    problem.message = line_after(line, "error: ");
     break;
   }
   return problem;
@@ -104,7 +102,7 @@ Result<toolchain::CompilerFlags> parse_flags(const Strings& words) {
 }
 
 Result<Builder> Builder::create(std::span<const Exercise> exercises, Sandbox sandbox) {
-  Result<toolchain::Cache> cache = toolchain::Cache::open();
+  Result<Cache> cache = Cache::open();
   if (!cache) return std::unexpected(cache.error());
   Builder builder(std::move(*cache), std::move(sandbox));
   const auto look_for = [&](const std::string& name) {
@@ -129,7 +127,7 @@ Result<const Compiler*> Builder::compiler_for(const Exercise& exercise) const {
 }
 
 Result<Path> Builder::harness(const Exercise& exercise, const Path& source) const {
-  const Path file = toolchain::absolute_path(source);
+  const Path file = absolute_path(source);
   // Without debug information, findings do not point into the harness.
   const toolchain::CompilerFlags flags{.kind = toolchain::SourceKind::Cxx,
                                        .standard = "c++17",
@@ -200,7 +198,7 @@ Result<Built> Builder::compile(const Exercise& exercise, const Path& folder,
 
 Result<Built> Builder::link(const Exercise& exercise, const Path& object,
                             const Path& harness) const {
-  const std::string own = toolchain::read_file(object).value_or("");
+  const std::string own = read_file(object).value_or("");
   if (own.contains("7warplab7harness")) {
     return Built{.problem = Problem{std::string(reason::kForbidden),
                                     tr("it uses or replaces a part of the harness",
@@ -209,9 +207,8 @@ Result<Built> Builder::link(const Exercise& exercise, const Path& object,
   const Path folder = object.parent_path();
   // Compilers tell an object file by its name.
   const Path copy = folder / "harness.o";
-  const Result<std::string> bytes = toolchain::read_file(harness);
-  const Result<> copied =
-      bytes ? toolchain::write_file(copy, *bytes) : std::unexpected(bytes.error());
+  const Result<std::string> bytes = read_file(harness);
+  const Result<> copied = bytes ? write_file(copy, *bytes) : std::unexpected(bytes.error());
   if (!copied) return std::unexpected(copied.error());
 
   BuildRequest request =

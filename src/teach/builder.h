@@ -37,13 +37,12 @@ class Builder {
   Result<Built> link(const Exercise& exercise, const Path& object, const Path& harness) const;
 
  private:
-  Builder(toolchain::Cache cache, Sandbox sandbox)
-      : cache_(std::move(cache)), sandbox_(std::move(sandbox)) {}
+  Builder(Cache cache, Sandbox sandbox) : cache_(std::move(cache)), sandbox_(std::move(sandbox)) {}
 
   Result<Built> build_untrusted(const Exercise& exercise,
                                 const toolchain::BuildRequest& request) const;
 
-  toolchain::Cache cache_;
+  Cache cache_;
   Sandbox sandbox_;
   // By the name that exercises give them.
   std::map<std::string, Result<std::unique_ptr<toolchain::Compiler>>> compilers_;

@@ -212,7 +212,7 @@ void read_document(const toml::table& document, Catalogue& catalogue) {
     }
     exercise.folder = catalogue.folder / exercise.name;
     for (const Path& file : {exercise.starter(), exercise.harness()}) {
-      if (!toolchain::is_file(file)) refuse(entry, tr("{} is missing", "缺少 {}", file.string()));
+      if (!is_file(file)) refuse(entry, tr("{} is missing", "缺少 {}", file.string()));
     }
     catalogue.exercises.push_back(std::move(exercise));
   }
@@ -223,9 +223,9 @@ void read_document(const toml::table& document, Catalogue& catalogue) {
 Path Catalogue::built_in_folder() { return toolchain::data_folder() / "exercises"; }
 
 Result<Catalogue> Catalogue::load(const Path& place) {
-  Path file = toolchain::is_file(place) ? place : place / kFileName;
-  if (place == "python" && !toolchain::is_file(file)) file = built_in_folder() / file;
-  Catalogue catalogue{.folder = toolchain::real_path(file.parent_path()), .file = file};
+  Path file = is_file(place) ? place : place / kFileName;
+  if (place == "python" && !is_file(file)) file = built_in_folder() / file;
+  Catalogue catalogue{.folder = real_path(file.parent_path()), .file = file};
   const Result<> read =
       read_toml(file, [&](const toml::table& document) { read_document(document, catalogue); });
   if (!read) return std::unexpected(read.error());

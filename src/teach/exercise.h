@@ -4,16 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "storage/files.h"
+#include "storage/text.h"
 #include "support/bits.h"
 #include "support/source_line.h"
 #include "teach/limits.h"
-#include "toolchain/files.h"
-#include "toolchain/text.h"
 
 namespace warplab::teach {
-
-using toolchain::Path;
-using toolchain::Strings;
 
 // An exercise may be written in one language only.
 struct Text {

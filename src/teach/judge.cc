@@ -17,7 +17,7 @@ namespace {
 
 // Those of passes/checks.h, which a profile must not count. Most kernels get none.
 bool has_marks_for_checking(const Path& compiled) {
-  const std::string bytes = toolchain::read_file(compiled).value_or("");
+  const std::string bytes = read_file(compiled).value_or("");
   return bytes.contains("pmevent ") || bytes.contains(" unset");
 }
 
@@ -65,17 +65,17 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
 
  private:
   struct Product {
-    std::optional<toolchain::TemporaryFolder> scratch;
+    std::optional<TemporaryFolder> scratch;
     Path compiled;
     // The harness, with the submission's host code if that runs.
     Path program;
   };
 
   Result<Compiled> build(Product& product, bool for_checking) const {
-    Result<toolchain::TemporaryFolder> scratch = toolchain::TemporaryFolder::create();
+    Result<TemporaryFolder> scratch = TemporaryFolder::create();
     if (!scratch) return std::unexpected(scratch.error());
     const Path& folder = product.scratch.emplace(std::move(*scratch)).path();
-    const Result<> written = toolchain::write_file(folder / exercise_.file_name(), source_);
+    const Result<> written = write_file(folder / exercise_.file_name(), source_);
     if (!written) return std::unexpected(written.error());
     const Result<Built> built = builder_.compile(exercise_, folder, for_checking);
     if (!built) return std::unexpected(built.error());
@@ -135,8 +135,7 @@ std::string engine_digest() {
   std::string digests;
   const fs::directory_iterator listing(toolchain::library_folder(), gone);
   for (const Path& file : std::set<Path>(begin(listing), end(listing))) {
-    if (toolchain::is_file(file))
-      digests += toolchain::digest({toolchain::read_file(file).value_or("")});
+    if (is_file(file)) digests += digest({read_file(file).value_or("")});
   }
   return digests;
 }
@@ -168,7 +167,7 @@ Result<> Judge::can_judge(const Exercise& exercise) const {
 
 std::map<Stage, Path> Judge::harness_sources(const Exercise& exercise) const {
   std::map<Stage, Path> sources{{Stage::PublicTests, exercise.harness()}};
-  if (tests_ == Tests::WithHidden && toolchain::is_file(exercise.hidden_harness()))
+  if (tests_ == Tests::WithHidden && is_file(exercise.hidden_harness()))
     sources.emplace(Stage::HiddenTests, exercise.hidden_harness());
   return sources;
 }
@@ -177,28 +176,28 @@ Result<std::string> Judge::prepare(const Exercise& exercise) const {
   if (const Result<> able = can_judge(exercise); !able) return std::unexpected(able.error());
   static const std::string kEngine = engine_digest();
   if (exercise.is_in_python()) {
-    return toolchain::digest({kEngine, settings_of(exercise), tr("en", "zh"),
-                              toolchain::read_file(exercise.solution()).value_or(""),
-                              toolchain::read_file(exercise.harness()).value_or("")});
+    return digest({kEngine, settings_of(exercise), tr("en", "zh"),
+                   read_file(exercise.solution()).value_or(""),
+                   read_file(exercise.harness()).value_or("")});
   }
   Strings parts{kEngine,
                 settings_of(exercise),
                 (*builder_.compiler_for(exercise))->facts().title(),
                 tr("en", "zh"),
                 builder_.sandbox().name(),
-                toolchain::read_file(exercise.solution()).value_or(""),
-                toolchain::read_file(exercise.reference()).value_or("")};
+                read_file(exercise.solution()).value_or(""),
+                read_file(exercise.reference()).value_or("")};
   for (const auto& [stage, source] : harness_sources(exercise)) {
     const Result<Path> harness = builder_.harness(exercise, source);
     if (!harness) return std::unexpected(harness.error());
     parts.push_back(harness->filename());
   }
-  return toolchain::digest(parts);
+  return digest(parts);
 }
 
 Result<std::optional<Reference>> Judge::reference(const Exercise& exercise) const {
-  if (!toolchain::is_file(exercise.solution())) {
-    const Result<std::string> json = toolchain::read_file(exercise.reference());
+  if (!is_file(exercise.solution())) {
+    const Result<std::string> json = read_file(exercise.reference());
     if (!json) return std::nullopt;
     Result<Reference> given = read_reference(*json);
     if (given) return given;
@@ -206,13 +205,13 @@ Result<std::optional<Reference>> Judge::reference(const Exercise& exercise) cons
   }
   const Result<std::string> key = prepare(exercise);
   if (!key) return std::unexpected(key.error());
-  const Result<toolchain::Cache> cache = toolchain::Cache::open();
+  const Result<Cache> cache = Cache::open();
   if (!cache) return std::unexpected(cache.error());
   if (const auto entry = cache->find(*key)) {
     if (Result<Reference> known = read_reference(entry->text)) return known;
   }
 
-  const Result<std::string> bytes = toolchain::read_file(exercise.solution());
+  const Result<std::string> bytes = read_file(exercise.solution());
   if (!bytes) return std::unexpected(bytes.error());
   Result<Reference> made =
       on_bench(exercise, builder_, harness_sources(exercise), [&](auto& bench) {

@@ -22,7 +22,7 @@ Result<> check_python_for(const Exercise& exercise) {
 
 Result<Compiled> PythonBench::compile(const std::string& source) {
   if (!scratch_) return std::unexpected(scratch_.error());
-  const Result<> written = toolchain::write_file(scratch_->path() / exercise_.file_name(), source);
+  const Result<> written = write_file(scratch_->path() / exercise_.file_name(), source);
   if (!written) return std::unexpected(written.error());
   return Compiled{};
 }
@@ -53,7 +53,7 @@ Result<Ended> PythonBench::run(Stage stage) {
   for (const u32 seed : exercise_.seeds) invocation.arguments.push_back(std::to_string(seed));
   // These lead to the caches, without which each check would compile for a minute.
   for (const char* name : {"HOME", "XDG_CACHE_HOME", "WARPLAB_CACHE_DIR", "TORCH_EXTENSIONS_DIR"}) {
-    const std::string value = toolchain::environment_variable(name);
+    const std::string value = environment_variable(name);
     if (!value.empty()) invocation.environment[name] = value;
   }
   return sandbox_.run(invocation, {.folder = scratch_->path()},

@@ -21,7 +21,7 @@ class PythonBench final : public SubmissionCompiler, public HarnessRunner {
  private:
   const Exercise& exercise_;
   const Sandbox& sandbox_;
-  Result<toolchain::TemporaryFolder> scratch_ = toolchain::TemporaryFolder::create();
+  Result<TemporaryFolder> scratch_ = TemporaryFolder::create();
 };
 
 }  // namespace warplab::teach

@@ -12,8 +12,6 @@
 namespace warplab::teach {
 namespace {
 
-using toolchain::Path;
-
 std::unexpected<Error> cannot_write(const Path& path, int error) {
   return failure(tr("cannot write {}: {}", "无法写入 {}：{}", path.string(), std::strerror(error)));
 }

@@ -18,13 +18,13 @@ std::string first_line_of(const std::string& text) {
 }
 
 std::vector<Path> real_paths(std::vector<Path> paths) {
-  for (Path& path : paths) path = toolchain::real_path(path);
+  for (Path& path : paths) path = real_path(path);
   return paths;
 }
 
 // Other submissions are at work beside each one.
 std::vector<Path> with_scratch_folders(std::vector<Path> secrets) {
-  if (const auto scratch = toolchain::TemporaryFolder::create())
+  if (const auto scratch = TemporaryFolder::create())
     secrets.push_back(scratch->path().parent_path());
   return real_paths(std::move(secrets));
 }
@@ -33,7 +33,7 @@ std::vector<Path> with_scratch_folders(std::vector<Path> secrets) {
 
 std::vector<Path> shown_in(const View& view) {
   std::vector<Path> paths{toolchain::own_executable(), toolchain::library_folder(),
-                          toolchain::real_path(toolchain::include_folder())};
+                          real_path(toolchain::include_folder())};
   const auto add_folder = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
     auto& known = *static_cast<std::vector<Path>*>(list);
     const Path folder = Path(library->dlpi_name).parent_path().lexically_normal();
@@ -49,7 +49,7 @@ std::vector<Path> shown_in(const View& view) {
 }
 
 Result<Sandbox> Sandbox::with_bubblewrap(std::vector<Path> secrets) {
-  const std::optional<Path> program = toolchain::find_program("bwrap");
+  const std::optional<Path> program = find_program("bwrap");
   if (!program) {
     return failure(tr("it is not installed (`sudo apt install bubblewrap`)",
                       "尚未安装（可用 `sudo apt install bubblewrap` 安装）"));
@@ -67,7 +67,7 @@ Result<Sandbox> Sandbox::without_namespaces(std::vector<Path> secrets) {
 }
 
 Result<Sandbox> Sandbox::tried(std::shared_ptr<const Confinement> confinement) {
-  const auto scratch = toolchain::TemporaryFolder::create();
+  const auto scratch = TemporaryFolder::create();
   if (!scratch) return std::unexpected(scratch.error());
   Sandbox sandbox;
   sandbox.confinement_ = std::move(confinement);

@@ -48,6 +48,4 @@ class Sandbox {
   std::shared_ptr<const Confinement> confinement_;
 };
 
-using toolchain::is_within;
-
 }  // namespace warplab::teach

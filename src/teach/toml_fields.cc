@@ -36,7 +36,7 @@ void check_version(const toml::table& document) {
 }  // namespace
 
 Result<> read_toml(const Path& file, const std::function<void(const toml::table&)>& read) {
-  const Result<std::string> bytes = toolchain::read_file(file);
+  const Result<std::string> bytes = read_file(file);
   if (!bytes) return std::unexpected(bytes.error());
   try {
     const toml::table document = toml::parse(report::decode_source(*bytes));

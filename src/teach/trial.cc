@@ -27,8 +27,8 @@ struct HarnessRecords {
 
 HarnessRecords read_records(const std::string& text) {
   HarnessRecords records;
-  for (const std::string& line : toolchain::split(text, "\n")) {
-    Strings fields = toolchain::split(printable(line), "\t");
+  for (const std::string& line : split(text, "\n")) {
+    Strings fields = split(printable(line), "\t");
     fields.resize(3);
     if (fields[0] == protocol::kCase) records.test = fields[1];
     if (fields[0] == protocol::kCompared)
@@ -146,7 +146,7 @@ Result<Trial> read_trial(const Exercise& exercise, Stage stage, Ended ended) {
 
 std::vector<double> numbers_in(const std::string& text) {
   std::vector<double> numbers;
-  for (const std::string& word : toolchain::split(text, " "))
+  for (const std::string& word : split(text, " "))
     numbers.push_back(std::strtod(word.c_str(), nullptr));
   return numbers;
 }

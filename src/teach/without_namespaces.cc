@@ -35,22 +35,21 @@ class UnderLandlock final : public Confinement {
 
   Result<Ended> run(toolchain::Invocation invocation, const View& view,
                     const Limits& limits) const override {
-    const auto temporary = toolchain::TemporaryFolder::create();
+    const auto temporary = TemporaryFolder::create();
     if (!temporary) return std::unexpected(temporary.error());
     Strings options = system_;
     for (const Path& path : shown_in(view)) show(path, options);
-    toolchain::append(options, {"--write", "/dev/null", "--write", temporary->path(),
-                                view.folder_is_writable ? "--write" : "--read", view.folder});
+    append(options, {"--write", "/dev/null", "--write", temporary->path(),
+                     view.folder_is_writable ? "--write" : "--read", view.folder});
     return run_confined(options, std::move(invocation), view, temporary->path(), limits);
   }
 
  private:
   // Landlock only ever allows, so a folder with a secret in it is shown piece by piece.
   void show(const Path& path, Strings& options) const {
-    const Path real = toolchain::real_path(path);
+    const Path real = real_path(path);
     const auto is_inside = [&](const Path& secret) { return is_within(secret, real); };
-    if (std::ranges::none_of(secrets_, is_inside))
-      return toolchain::append(options, {"--read", real});
+    if (std::ranges::none_of(secrets_, is_inside)) return append(options, {"--read", real});
     if (std::ranges::find(secrets_, real) != secrets_.end()) return;
     std::error_code unreadable;
     for (const fs::directory_entry& entry : fs::directory_iterator(real, unreadable)) {
@@ -96,13 +95,11 @@ class AsOtherUsers final : public Confinement {
 
   Result<Ended> run(toolchain::Invocation invocation, const View& view,
                     const Limits& limits) const override {
-    const auto temporary = toolchain::TemporaryFolder::create();
+    const auto temporary = TemporaryFolder::create();
     if (!temporary) return std::unexpected(temporary.error());
     // What it needs of the cache, which is closed to it.
     for (const Path& file : view.readable) {
-      const auto holds_it = [&](const Path& secret) {
-        return is_within(toolchain::real_path(file), secret);
-      };
+      const auto holds_it = [&](const Path& secret) { return is_within(real_path(file), secret); };
       if (std::ranges::none_of(secrets_, holds_it)) continue;
       const Path copy = temporary->path() / file.filename();
       if (std::error_code error; !fs::copy_file(file, copy, error)) return failure(error.message());

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "toolchain/files.h"
-#include "toolchain/text.h"
+#include "storage/files.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 

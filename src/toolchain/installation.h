@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/files.h"
+#include "storage/files.h"
 
 // Where warplab's own files are. All follow from the place of the running command, so an
 // installation can be moved.

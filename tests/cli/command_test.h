@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "toolchain/files.h"
+#include "storage/files.h"
 #include "toolchain/process/capture.h"
 
 namespace warplab::cli {
@@ -26,10 +26,10 @@ class CommandTest : public testing::Test {
   };
 
   void write(const std::string& name, std::string_view text) {
-    ASSERT_TRUE(toolchain::write_file(folder() / name, text));
+    ASSERT_TRUE(write_file(folder() / name, text));
   }
   std::string read(const std::string& name) const {
-    return toolchain::read_file(folder() / name).value_or("(unreadable)");
+    return read_file(folder() / name).value_or("(unreadable)");
   }
 
   Ran shell(const std::string& script) {
@@ -38,12 +38,11 @@ class CommandTest : public testing::Test {
     const toolchain::Invocation invocation{
         // A test runner in the background may have left SIGINT ignored.
         .arguments = {"env", "--default-signal", "bash", "-c", wrapped, folder()},
-        .environment = {
-            {"PATH", WARPLAB_BUILD_DIR "/bin:" + toolchain::environment_variable("PATH")},
-            {"WARPLAB_CACHE_DIR", cache_},
-            {"WARPLAB_COMPILER", compiler_},
-            {"TMPDIR", folder() / "tmp"},
-            {"LC_ALL", "C.UTF-8"}}};
+        .environment = {{"PATH", WARPLAB_BUILD_DIR "/bin:" + environment_variable("PATH")},
+                        {"WARPLAB_CACHE_DIR", cache_},
+                        {"WARPLAB_COMPILER", compiler_},
+                        {"TMPDIR", folder() / "tmp"},
+                        {"LC_ALL", "C.UTF-8"}}};
     EXPECT_TRUE(toolchain::run_tool(invocation));
     return {std::stoi(read(".status")), read(".out"), read(".err")};
   }
@@ -69,14 +68,14 @@ class CommandTest : public testing::Test {
   // Programs are compiled anew in any case, since their folder is new. What tests otherwise share
   // is the compilers' description and clang's compiled headers.
   void use_empty_cache() { cache_ = folder() / "cache"; }
-  const toolchain::Path& folder() const { return folder_.path(); }
+  const Path& folder() const { return folder_.path(); }
 
   // clang is the quicker, and is always there.
   std::string compiler_ = "clang";
 
  private:
-  toolchain::Path cache_ = WARPLAB_BUILD_DIR "/test-cache";
-  toolchain::TemporaryFolder folder_ = toolchain::TemporaryFolder::create().value();
+  Path cache_ = WARPLAB_BUILD_DIR "/test-cache";
+  TemporaryFolder folder_ = TemporaryFolder::create().value();
 };
 
 // The same, once with each compiler.

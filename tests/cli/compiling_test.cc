@@ -20,7 +20,7 @@ TEST_P(Compiling, FilesAsPeopleSaveThemKeepTheirNamesAndLines) {
       "chmod u+w .");
   EXPECT_EQ(ran.out, "42 5\n");
   EXPECT_THAT(ran.err, HasSubstr("warplab: a b.CU:3"));
-  EXPECT_THAT(read("a.json"), HasSubstr(toolchain::replace_all(place, "\"", "\\\"") + "/a b.CU"));
+  EXPECT_THAT(read("a.json"), HasSubstr(replace_all(place, "\"", "\\\"") + "/a b.CU"));
 }
 
 TEST_P(Compiling, SeveralFilesLinkAndGetSeparateCompilationWhenTheyNeedIt) {

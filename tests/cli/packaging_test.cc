@@ -22,7 +22,7 @@ TEST_F(Packaging, AnInstallationWorksAfterBeingMoved) {
   EXPECT_EQ(output("find 'second place' -type l -lname '/*'"), "");
 
   output("ln -s \"$PWD/second place/bin/warplab\" link && ./link learn init work");
-  EXPECT_TRUE(toolchain::is_folder(folder() / "work"));
+  EXPECT_TRUE(is_folder(folder() / "work"));
   EXPECT_THAT(refusal("rm 'second place/lib/warplab/warplab'; ./link learn"),
               HasSubstr("install warplab again"));
   EXPECT_THAT(shell("./link doctor").out, HasSubstr("lib/warplab is incomplete"));
@@ -35,7 +35,7 @@ TEST_F(Packaging, RunningAProgramLoadsNoLibraryOfTheGraderOrTheServer) {
 }
 
 TEST_F(Packaging, TheManualHasEveryCommandAndOption) {
-  const std::string page = toolchain::replace_all(output("warplab manual"), "\\-", "-");
+  const std::string page = replace_all(output("warplab manual"), "\\-", "-");
   for (const Command& command : all_commands()) {
     EXPECT_THAT(page, HasSubstr("warplab " + command.name + ' '));
     for (const Option& option : command.options) EXPECT_THAT(page, HasSubstr(option.name + "\\fR"));
@@ -60,7 +60,7 @@ TEST_F(Packaging, TheActionAnnotatesLinesAndKeepsTheStatus) {
   const Ran ran = shell("export GITHUB_WORKSPACE=$PWD; cd src; python3 '" WARPLAB_SOURCE_DIR
                         "/packaging/annotate.py' report.json '\"a, 100%.cu\" -O2'");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(toolchain::split(ran.out, "\n"),
+  EXPECT_THAT(split(ran.out, "\n"),
               testing::ElementsAre(
                   testing::StartsWith("::error file=src/a%2C 100%25.cu,line=1,title=warplab%3A "
                                       "out-of-bounds::write to element 1"),

@@ -109,7 +109,7 @@ TEST_F(Session, TheCacheSeesHeadersAndFlagsAndSpawnsNothingOnAHit) {
   const std::string run = "warplab run a.cu --compiler ./logged -Iinc -DEXTRA=";
   EXPECT_EQ(shell("chmod +x logged; " + run + "1").status, 11);
   EXPECT_EQ(shell("rm calls; touch a.cu inc/value.h; " + run + "1").status, 11);
-  EXPECT_FALSE(toolchain::is_file(folder() / "calls"));
+  EXPECT_FALSE(is_file(folder() / "calls"));
   write("inc/value.h", "#define VALUE 20\n");
   EXPECT_EQ(shell(run + "1").status, 21);
   EXPECT_EQ(shell(run + "2").status, 22);

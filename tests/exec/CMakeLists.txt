@@ -1,2 +1,6 @@
 find_package(Threads REQUIRED)
 warplab_test(exec warplab_exec warplab_jit Threads::Threads)
+if(TARGET warplab-codegen)
+  add_dependencies(exec_tests warplab-codegen)
+  target_compile_definitions(exec_tests PRIVATE WARPLAB_CODEGEN="$<TARGET_FILE:warplab-codegen>")
+endif()

@@ -27,7 +27,7 @@ Ended outcome_of(const std::string& body, const std::vector<u32>& input, bool co
                                 {.grid = {kGridBlocks},
                                  .block = {kBlockThreads},
                                  .instrumentation = {.memory_accesses = log != nullptr,
-                                                     .late_accesses = true,
+                                                     .allows_compiling = true,
                                                      .plain_definitions = !compiles},
                                  .observer = log,
                                  .compiles = compiles});

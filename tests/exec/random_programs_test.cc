@@ -5,7 +5,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <functional>
 #include <random>
+#include <regex>
 
 #include "exec/event_log.h"
 #include "exec/test_device.h"
@@ -17,7 +19,26 @@ constexpr unsigned kRegisters = 6;
 constexpr u32 kInputBytes = 1 << 16;
 constexpr u32 kScratchBytesPerThread = 32;
 constexpr u32 kOutputBytesPerThread = kRegisters * 16 + kScratchBytesPerThread;
+constexpr u32 kCommonBytes = 20'000;
 constexpr Dim3 kGrid{5};
+
+// Threads part, return early and go round a loop in them.
+constexpr const char* kFunctions = R"(
+.func (.param .b32 c) inner(.param .b32 a, .param .b32 b) {
+  .reg .pred %p; .reg .b32 %a, %b, %n; .local .align 4 .b8 kept[4];
+  ld.param.b32 %a, [a]; ld.param.b32 %b, [b]; st.local.b32 [kept], %b;
+  and.b32 %n, %a, 3; setp.eq.u32 %p, %n, 0; @!%p bra AGAIN; st.param.b32 [c], %b; ret;
+  AGAIN: ld.local.b32 %b, [kept]; add.u32 %a, %a, %b;
+  sub.u32 %n, %n, 1; setp.ne.u32 %p, %n, 0; @%p bra AGAIN;
+  st.param.b32 [c], %a; ret;
+}
+.func (.param .b32 c) outer(.param .b32 a, .param .b32 b) {
+  .reg .pred %p; .reg .b32 %a, %b, %c;
+  ld.param.b32 %a, [a]; ld.param.b32 %b, [b]; mov.u32 %c, 7; setp.lt.s32 %p, %a, %b; @%p bra DONE;
+  { .param .b32 x, y, z; st.param.b32 [x], %b; st.param.b32 [y], %a;
+    call (z), inner, (x, y); ld.param.b32 %c, [z]; }
+  DONE: xor.b32 %c, %c, %a; st.param.b32 [c], %c; ret;
+})";
 
 #ifdef __wasm__
 constexpr std::size_t kPrograms = 200;
@@ -27,7 +48,9 @@ constexpr std::size_t kPrograms = 600;
 
 class ProgramWriter {
  public:
-  ProgramWriter(u64 seed, Dim3 block) : random_(seed), threads_(kGrid.volume() * block.volume()) {}
+  // With `races`, the result also depends on the order in which the threads run.
+  ProgramWriter(u64 seed, Dim3 block, bool races = false)
+      : random_(seed), threads_(kGrid.volume() * block.volume()), races_(races) {}
 
   std::string write() {
     text_ = ".shared .align 16 .b8 tile[32768]; .local .align 16 .b8 stack[64];\n";
@@ -73,6 +96,7 @@ class ProgramWriter {
   void statements(unsigned depth, unsigned count) {
     while (count-- > 0) {
       if (below(3) == 0) below(2) == 0 ? floating() : regular_access();
+      if (races_ && below(4) == 0) disturb(depth);
       const unsigned kind = below(depth < 3 ? 20 : 18);
       if (kind < 7) arithmetic();
       if (kind >= 7 && kind < 11) logic();
@@ -253,6 +277,46 @@ class ProgramWriter {
     emit("ld{}.{} {}, [%d20];", space, access.type, access.registers);
   }
 
+  void disturb(unsigned depth) {
+    switch (below(12)) {
+      case 0:
+        return emit("bar.sync 0;");
+      case 1:
+        return emit("setp.{}.u32 %p15, {}, {}; @%p15 {};", one_of({"eq", "gt"}),
+                    one_of({"%t", "%g", "%tid.y"}), 3 + below(depth == 0 ? 600 : 100),
+                    one_of({"exit", "ret"}));
+      case 2:
+        return emit(
+            "{{ .param .b32 a, b, c; st.param.b32 [a], {}; st.param.b32 [b], {};"
+            "call (c), {}, (a, b); ld.param.b32 {}, [c]; }}",
+            reg(32), source(32), one_of({"inner", "outer"}), reg(32));
+      case 3:
+        return below(2) == 0 ? collective() : emit("activemask.b32 {};", reg(32));
+      case 4:
+        return emit("{}.{}32 {}, {}, {};", one_of({"div", "rem", "min", "max", "shr"}), sign(),
+                    reg(32), one_of({"%g", "%r0"}), one_of({1, 3, 4, 5, 64, 100, 512, 4099}));
+      default:
+        return overlapping_access();
+    }
+  }
+
+  // The last of the output's bytes are for all threads.
+  void overlapping_access() {
+    const Access access = any_access();
+    emit("mad.lo.s32 %r20, {}, {}, {};", one_of({"%t", "%t", "%tid.x", "%tid.y", "%laneid"}),
+         one_of({0, 1, 1, 1, -1, 2, 3}), 256 + below(3) * below(20));
+    if (below(3) == 0) emit("add.u32 %r20, %r20, %ctaid.x;");
+    if (below(5) == 0) emit("xor.b32 %r20, %r20, {};", one_of({1, 8, 21}));
+    if (below(8) == 0) emit("and.b32 %r20, {}, 63;", reg(32));
+    const bool is_shared = below(2) == 0;
+    emit("mad.wide.{}32 %d20, %r20, {}, {};", sign(), access.bytes, is_shared ? "tile" : "%out");
+    const u64 offset = is_shared ? 0 : round_up(threads_ * kOutputBytesPerThread, 16);
+    const char* space = is_shared ? ".shared" : one_of({".global", ""});
+    if (below(2) == 0)
+      return emit("ld{}.{} {}, [%d20+{}];", space, access.type, access.registers, offset);
+    emit("st{}.{} [%d20+{}], {};", space, access.type, offset, access.registers);
+  }
+
   void collective() {
     switch (below(6)) {
       case 3:
@@ -294,6 +358,7 @@ class ProgramWriter {
 
   std::mt19937_64 random_;
   u64 threads_;
+  bool races_;
   std::string text_;
   unsigned labels_ = 0;
 };
@@ -304,53 +369,92 @@ std::vector<u8> output_of(const std::string& program, TestRun how) {
     std::ranges::generate(words, std::mt19937());
     return words;
   }();
-  const std::size_t bytes = kGrid.volume() * how.block.volume() * kOutputBytesPerThread;
+  const std::size_t bytes =
+      kGrid.volume() * how.block.volume() * kOutputBytesPerThread + kCommonBytes;
   TestDevice device(bytes);
   device.set_input(input);
   how.grid = kGrid;
-  const auto fault = device.run(kernel_with(program), how);
+  const auto fault = device.run(kernel_with(program, kFunctions), how);
   EXPECT_FALSE(fault) << fault.value_or(Fault{}).what;
   return device.output<u8>(bytes);
 }
 
+// Drops the lines that a failure does not need.
+std::string shortened(std::string program, const std::function<bool(const std::string&)>& fails) {
+  for (std::size_t end = program.rfind("mad.wide.u32 %d20, %g"); end != 0;) {
+    const std::size_t start = program.rfind('\n', end - 2) + 1;
+    std::string shorter = std::string(program).erase(start, end - start);
+    const std::string line = program.substr(start, end - start);
+    const bool is_needed = start == 0 || line.contains(':') ||
+                           std::regex_search(line, std::regex(R"(\w %[dr](19|2\d),)"));
+    if (!is_needed && fails(shorter)) program = std::move(shorter);
+    end = start;
+  }
+  return program;
+}
+
+std::size_t bytes_that_agree(const std::vector<u8>& actual, const std::vector<u8>& expected) {
+  return std::ranges::mismatch(actual, expected).in1 - actual.begin();
+}
+
+constexpr std::array kBlocks{Dim3{32},    Dim3{7},       Dim3{256}, Dim3{100},
+                             Dim3{16, 8}, Dim3{5, 7, 3}, Dim3{8, 8}};
+
 TEST(RandomPrograms, FastPathsAgreeWithThePlainDefinitions) {
-  constexpr std::array kBlocks{Dim3{32}, Dim3{7}, Dim3{256}, Dim3{100}, Dim3{16, 8}, Dim3{5, 7, 3}};
   for (const u64 seed : test_seeds(kPrograms)) {
     const Dim3 block = kBlocks[seed % kBlocks.size()];
-    const std::string program = ProgramWriter(seed, block).write();
+    const std::string program = ProgramWriter(seed, block, seed / 8 % 2 == 0).write();
     SCOPED_TRACE(fmt::format("in blocks of {} threads:\n{}", block.volume(), program));
     const std::vector<u8> expected =
         output_of(program, {.block = block, .instrumentation = {.plain_definitions = true}});
-    const auto bytes_that_agree = [&](bool compiles) -> std::size_t {
-      const std::vector<u8> actual = output_of(program, {.block = block, .compiles = compiles});
-      return std::ranges::mismatch(actual, expected).in1 - actual.begin();
-    };
     for (const SimdLevel level : simd_levels()) {
       limit_simd_level(level);
-      ASSERT_EQ(bytes_that_agree(false), expected.size()) << "at level " << static_cast<int>(level);
+      ASSERT_EQ(bytes_that_agree(output_of(program, {.block = block}), expected), expected.size())
+          << "at level " << static_cast<int>(level);
     }
-#ifdef WARPLAB_JIT
-    ASSERT_EQ(bytes_that_agree(true), expected.size()) << "when compiled";
-#endif
   }
 }
+
+#ifdef WARPLAB_JIT
+TEST(RandomPrograms, CompiledCodeAgreesEvenOnRaces) {
+  for (const u64 seed : test_seeds(kPrograms / 2)) {
+    const Dim3 block = kBlocks[seed % kBlocks.size()];
+    const std::string program = ProgramWriter(seed, block, true).write();
+    const SimdLevel level = simd_levels()[std::min(1 + seed / 8 % 2, simd_levels().size() - 1)];
+    limit_simd_level(level);
+    // A small budget makes the code and the interpreter take turns.
+    const auto budget = seed / 16 % 4 == 0 ? std::optional<i64>(3) : std::nullopt;
+    const auto differs = [&](const std::string& text) {
+      return output_of(text, {.block = block, .compiles = true, .budget = budget}) !=
+             output_of(text, {.block = block, .instrumentation = {.plain_definitions = true}});
+    };
+    ASSERT_FALSE(differs(program))
+        << fmt::format("at level {}, in blocks of {} by {} by {}:\n{}", static_cast<int>(level),
+                       block.x, block.y, block.z, shortened(program, differs));
+  }
+  limit_simd_level(SimdLevel::Avx512);
+}
+#endif
 
 TEST(RandomPrograms, AnObserverSeesTheSameOnTheFastPaths) {
   for (const u64 seed : test_seeds(kPrograms / 6)) {
     const Dim3 block = seed % 2 == 0 ? Dim3{64} : Dim3{16, 6};
-    const std::string program = ProgramWriter(seed, block).write();
-    const auto events = [&](bool plain) {
+    const std::string program = ProgramWriter(seed, block, true).write();
+    const auto events = [&](const std::string& text, bool plain) {
       EventLog log;
-      output_of(program, {.block = block,
-                          .instrumentation = {.memory_accesses = true,
-                                              .late_accesses = true,
-                                              .basic_blocks = true,
-                                              .plain_definitions = plain},
-                          .observer = &log,
-                          .compiles = !plain});
+      output_of(text, {.block = block,
+                       .instrumentation = {.memory_accesses = true,
+                                           .allows_compiling = true,
+                                           .basic_blocks = true,
+                                           .plain_definitions = plain},
+                       .observer = &log,
+                       .compiles = !plain});
       return log.numbers;
     };
-    ASSERT_TRUE(events(false) == events(true)) << program;
+    const auto differs = [&](const std::string& text) {
+      return events(text, false) != events(text, true);
+    };
+    ASSERT_FALSE(differs(program)) << shortened(program, differs);
   }
 }
 

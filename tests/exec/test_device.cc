@@ -43,7 +43,11 @@ const std::vector<SimdLevel>& simd_levels() {
 }
 
 TestDevice::TestDevice(std::size_t output_bytes)
-    : output_(memory_.allocate(kOutput, output_bytes)) {}
+    : output_(memory_.allocate(kOutput, output_bytes)) {
+#ifdef WARPLAB_CODEGEN
+  setenv("WARPLAB_CODEGEN", WARPLAB_CODEGEN, 0);
+#endif
+}
 
 std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how) {
   const auto refusal = [](const std::string& why) { return Fault{FaultKind::Unsupported, why}; };
@@ -53,7 +57,8 @@ std::optional<Fault> TestDevice::run(const std::string& ptx, const TestRun& how)
   if (!info) return refusal("no kernel is named test");
   const auto kernel = prepare_kernel(*image, *info, how.instrumentation);
   if (!kernel) return refusal(kernel.error().message);
-  if (how.compiles) jit::enable(**kernel, 0);
+  const auto fail = [] { ADD_FAILURE() << "the kernel could not be compiled"; };
+  if (how.compiles) jit::enable(**kernel, {.waits = true, .caches = false, .on_failure = fail});
 
   const std::array pointers{kInput, kOutput};
   const auto parameters = std::as_bytes(std::span(pointers));

@@ -1,4 +1,4 @@
-#include "toolchain/cache.h"
+#include "storage/cache.h"
 
 #include <gtest/gtest.h>
 

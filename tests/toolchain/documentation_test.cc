@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "storage/files.h"
+#include "storage/text.h"
 #include "toolchain/advice/book_code.h"
-#include "toolchain/files.h"
-#include "toolchain/text.h"
 
 namespace warplab::toolchain {
 namespace {

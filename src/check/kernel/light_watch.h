@@ -21,7 +21,7 @@ class LightWatch final : public exec::Observer {
   };
 
   static lower::Instrumentation instrumentation() {
-    return {.memory_accesses = true, .late_accesses = true};
+    return {.memory_accesses = true, .allows_compiling = true};
   }
 
   LightWatch(DeviceState& device, u64 operation, const exec::LaunchConfig& config)

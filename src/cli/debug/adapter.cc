@@ -66,7 +66,7 @@ void take_launch_fields(const Json& fields, ProgramOptions& options, Arguments& 
     throw Error{tr("launch needs `program`: a .cu file, or a built program",
                    "launch 需要 `program`：.cu 文件或已编译的程序")};
   }
-  toolchain::append(arguments.for_program, words_of(fields, "args"));
+  append(arguments.for_program, words_of(fields, "args"));
   const Strings flags = words_of(fields, "flags");
   for (std::span<const std::string> rest = flags; !rest.empty();) {
     const Result<std::size_t> taken = toolchain::take_flag(rest, arguments.flags);

@@ -1,9 +1,9 @@
 #include "cli/debug/breakpoint_list.h"
 
 #include "source/expression.h"
+#include "storage/files.h"
+#include "storage/text.h"
 #include "support/language.h"
-#include "toolchain/files.h"
-#include "toolchain/text.h"
 
 namespace warplab::cli {
 namespace {
@@ -13,16 +13,15 @@ using report::read_text;
 
 // A file that is not there is known by the end of its path, as in `break kernel.cuh:12`.
 bool is_same_file(const std::string& asked, const std::string& compiled) {
-  if (!toolchain::is_file(asked))
-    return ('/' + compiled).ends_with('/' + asked) || asked == compiled;
-  return toolchain::real_path(asked) == toolchain::real_path(compiled);
+  if (!is_file(asked)) return ('/' + compiled).ends_with('/' + asked) || asked == compiled;
+  return real_path(asked) == real_path(compiled);
 }
 
 // `scale` names `ns::scale<float>`, and so do `ns::scale` and `scale<float>`.
 bool names_function(std::string asked, std::string function) {
   if (!asked.contains("operator")) asked.resize(std::min(asked.find('('), asked.size()));
-  asked = toolchain::replace_all(asked, " ", "");
-  function = toolchain::replace_all(function, " ", "");
+  asked = replace_all(asked, " ", "");
+  function = replace_all(function, " ", "");
   std::string bare;
   int depth = 0;
   for (const char letter : function) {
@@ -76,7 +75,7 @@ void BreakpointList::place(Breakpoint& breakpoint) const {
     problem = place_line(breakpoint);
   } else if (asked.contains("dataId")) {
     breakpoint.placed["dataId"] = read_text(asked, "dataId");
-    if (!toolchain::leading_number(read_text(asked, "dataId")))
+    if (!leading_number(read_text(asked, "dataId")))
       problem = tr("take the dataId from dataBreakpointInfo", "dataId 应取自 dataBreakpointInfo");
     if (read_text(asked, "accessType").starts_with("read"))
       problem = tr("only writes can be watched", "只能监视写入");
@@ -95,13 +94,12 @@ std::string BreakpointList::place_line(Breakpoint& breakpoint) const {
   const std::string asked = read_text(breakpoint.asked, "file");
   const u64 line = read_count(breakpoint.asked, "line");
   breakpoint.shown["line"] = line;
-  breakpoint.shown["source"] = {{"name", toolchain::Path(asked).filename()}, {"path", asked}};
-  if (!knows_code_)
-    return toolchain::is_file(asked) ? "" : tr("{}: no such file", "{}：没有这个文件", asked);
+  breakpoint.shown["source"] = {{"name", Path(asked).filename()}, {"path", asked}};
+  if (!knows_code_) return is_file(asked) ? "" : tr("{}: no such file", "{}：没有这个文件", asked);
   const auto known = std::ranges::find_if(
       lines_, [&](const auto& entry) { return is_same_file(asked, entry.first); });
   if (known == lines_.end()) {
-    if (toolchain::is_file(asked)) breakpoint.shown["reason"] = "pending";
+    if (is_file(asked)) breakpoint.shown["reason"] = "pending";
     return tr("no device code from {} has been loaded; host code is gdb's job",
               "尚未加载来自 {} 的设备代码；主机代码请用 gdb 调试", asked);
   }

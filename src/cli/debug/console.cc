@@ -233,8 +233,7 @@ class Console {
   }
 
   void choose_frame(const std::string& number) {
-    const std::size_t depth =
-        number.empty() ? depth_ : toolchain::leading_number(number).value_or(~0U);
+    const std::size_t depth = number.empty() ? depth_ : leading_number(number).value_or(~0U);
     if (depth >= stack().size()) throw Error{tr("there is no such frame", "没有这个栈帧")};
     say(frame_text(depth_ = depth));
     show_frames_line();

@@ -20,9 +20,8 @@ constexpr int kDeepestMessage = 64;
 Result<std::optional<std::string>> take_message(std::string& bytes) {
   const std::size_t end = bytes.find("\r\n\r\n");
   if (end == std::string::npos && bytes.size() < kLongestHeader) return std::nullopt;
-  const std::string header = toolchain::lower_case(bytes.substr(0, std::min(end, kLongestHeader)));
-  const auto length = toolchain::leading_number(
-      without_leading(toolchain::line_after(header, "content-length:"), " "));
+  const std::string header = lower_case(bytes.substr(0, std::min(end, kLongestHeader)));
+  const auto length = leading_number(without_leading(line_after(header, "content-length:"), " "));
   if (end == std::string::npos || !length || *length > kLongestMessage) {
     return failure(tr("--dap: a message must begin with a Content-Length of at most {} bytes",
                       "--dap：消息必须以 Content-Length 开头，且不超过 {} 字节", kLongestMessage));

@@ -129,7 +129,7 @@ void Debuggee::show(const report::Record& record) {
     const auto source = [&](const std::string& file) {
       return std::span(lines = report::source_lines(file));
     };
-    print_("console", report::to_text(*finding, {source, toolchain::real_path(".")}));
+    print_("console", report::to_text(*finding, {source, real_path(".")}));
   }
 }
 

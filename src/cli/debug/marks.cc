@@ -5,12 +5,12 @@
 namespace warplab::cli {
 
 u32 number_in(const std::string& text) {
-  if (const auto number = toolchain::leading_number(text)) return *number;
+  if (const auto number = leading_number(text)) return *number;
   throw Error{tr("expected a number, and not '{}'", "应为数字，而不是“{}”", text)};
 }
 
 std::string Marks::Mark::take_subject(const std::string& words) {
-  const std::size_t at = toolchain::find_word(words, "if");
+  const std::size_t at = find_word(words, "if");
   if (at != std::string::npos) asked["condition"] = words.substr(at + 2);
   return std::string(trimmed(words.substr(0, at), " \t"));
 }
@@ -57,7 +57,7 @@ std::string Marks::add_breakpoint(const std::string& text, const std::string& fi
   if (digits < place.size() && (digits == 0 || place[digits - 1] == ':')) {
     mark.request = "setBreakpoints";
     mark.file = digits == 0 ? file : place.substr(0, digits - 1);
-    if (toolchain::is_file(mark.file)) mark.file = toolchain::real_path(mark.file);
+    if (is_file(mark.file)) mark.file = real_path(mark.file);
     mark.asked["line"] = number_in(place.substr(digits));
   } else {
     mark.asked["name"] = place;
@@ -68,7 +68,7 @@ std::string Marks::add_breakpoint(const std::string& text, const std::string& fi
               report::read_text(answer, "message"));
   }
   if (answer.contains("source")) {
-    const toolchain::Path found = report::read_text(answer["source"], "path");
+    const Path found = report::read_text(answer["source"], "path");
     place = fmt::format("{}:{}", found.filename().string(), report::read_count(answer, "line"));
   }
   return tr("Breakpoint {} at {}", "断点 {}，位于 {}", last_number_, place);

@@ -15,14 +15,13 @@ Option set_option(std::string& into) {
 }
 
 Result<teach::Catalogue> load_set(const std::string& set) {
-  return teach::Catalogue::load(set.empty() ? teach::Catalogue::built_in_folder()
-                                            : toolchain::Path(set));
+  return teach::Catalogue::load(set.empty() ? teach::Catalogue::built_in_folder() : Path(set));
 }
 
 Result<const teach::Exercise*> exercise_named(const teach::Catalogue& catalogue,
                                               const std::string& word) {
   const std::string name =
-      word.ends_with(".cu") || word.ends_with(".py") ? toolchain::Path(word).stem().native() : word;
+      word.ends_with(".cu") || word.ends_with(".py") ? Path(word).stem().native() : word;
   if (const teach::Exercise* exercise = catalogue.find(name)) return exercise;
   return failure(with_suggestion(tr("there is no exercise '{}'", "没有名为“{}”的练习", name), name,
                                  catalogue.names()));

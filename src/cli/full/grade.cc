@@ -72,11 +72,11 @@ Result<int> prove_all(const std::vector<Exercise>& exercises, unsigned jobs) {
   return failed == 0 ? 0 : kFindingsStatus;
 }
 
-Result<teach::Sandbox> sandbox_for(const GradeOptions& options,
-                                   std::vector<toolchain::Path> secrets, Terminal& terminal) {
+Result<teach::Sandbox> sandbox_for(const GradeOptions& options, std::vector<Path> secrets,
+                                   Terminal& terminal) {
   secrets.push_back(teach::Catalogue::built_in_folder());
   // It holds the hidden tests, compiled.
-  if (const auto cache = toolchain::Cache::open()) secrets.push_back(cache->folder());
+  if (const auto cache = Cache::open()) secrets.push_back(cache->folder());
   if (options.external_sandbox) {
     // Only what exists can be closed to other users.
     std::error_code reported_later;
@@ -172,11 +172,10 @@ Result<int> status_of(const teach::Gradebook& book, bool strict) {
   return strict && count_marks(book, has_failed) != 0 ? kFindingsStatus : 0;
 }
 
-Result<int> grade_class(const toolchain::Path& place, const teach::Catalogue& catalogue,
+Result<int> grade_class(const Path& place, const teach::Catalogue& catalogue,
                         const std::vector<Exercise>& exercises, const GradeOptions& options) {
-  const toolchain::Path out = toolchain::real_path(options.out);
-  if (teach::is_within(toolchain::real_path(place), out / "students") ||
-      toolchain::real_path(place) == out) {
+  const Path out = real_path(options.out);
+  if (is_within(real_path(place), out / "students") || real_path(place) == out) {
     return failure(tr("--out must not be the folder of submissions", "--out 不能是存放作业的目录"));
   }
   Result<teach::Gradebook> book =

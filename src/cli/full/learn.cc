@@ -31,8 +31,7 @@ struct LearnOptions {
 teach::Page standard_output_page() {
   teach::Page page;
   if (isatty(STDOUT_FILENO) == 0) return page;
-  page.colour = toolchain::environment_variable("NO_COLOR").empty() &&
-                toolchain::environment_variable("TERM") != "dumb";
+  page.colour = environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
   if (winsize size{}; ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0) {
     page.width = std::min<std::size_t>(page.width, size.ws_col);
     page.height = size.ws_row;
@@ -51,8 +50,8 @@ Result<int> print_text(const Result<std::string>& text) {
 }
 
 std::string shell_word(const std::string& word) {
-  if (toolchain::is_plain_path(word)) return word;
-  return toolchain::shell_quoted(word.starts_with('-') ? "./" + word : word);
+  if (is_plain_path(word)) return word;
+  return shell_quoted(word.starts_with('-') ? "./" + word : word);
 }
 
 Result<int> start_workbook(const std::string& folder, const LearnOptions& options) {
@@ -178,7 +177,7 @@ Result<Strings> with_action_first(Strings words, const LearnOptions& options) {
       words.insert(words.begin(), "watch");
       return words;
     }
-    toolchain::append(known, workbook->catalogue().names());
+    append(known, workbook->catalogue().names());
   }
   return failure(with_suggestion(tr("unknown action '{}'; see `warplab learn --help`",
                                     "未知的操作“{}”；见 `warplab learn --help`", words[0]),

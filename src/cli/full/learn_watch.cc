@@ -28,14 +28,14 @@ class SaveWatcher {
   }
 
   void take_note(const Exercise& exercise) {
-    const std::string contents = toolchain::read_file(workbook_.file_of(exercise)).value_or("");
+    const std::string contents = read_file(workbook_.file_of(exercise)).value_or("");
     files_[&exercise] = {contents, contents};
   }
 
   // A file counts as saved once it has changed, and then stood still between two calls.
   const Exercise* saved() {
     for (auto& [exercise, file] : files_) {
-      const Result<std::string> now = toolchain::read_file(workbook_.file_of(*exercise));
+      const Result<std::string> now = read_file(workbook_.file_of(*exercise));
       if (now && std::exchange(file.last_seen, *now) == *now && *now != file.noted) return exercise;
     }
     return nullptr;
@@ -184,8 +184,7 @@ class Watch {
   }
 
   const teach::Tutor& tutor_;
-  const bool has_screen_ =
-      isatty(STDOUT_FILENO) != 0 && toolchain::environment_variable("TERM") != "dumb";
+  const bool has_screen_ = isatty(STDOUT_FILENO) != 0 && environment_variable("TERM") != "dumb";
   Keyboard keyboard_;
   SaveWatcher saves_;
   teach::Progress progress_;

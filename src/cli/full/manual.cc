@@ -12,7 +12,6 @@ namespace warplab::cli {
 namespace {
 
 std::string as_roff(const std::string& text) {
-  using toolchain::replace_all;
   // A line that starts with a dot or an apostrophe would be a request.
   return "\\&" + replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "\n", " ");
 }
@@ -55,8 +54,8 @@ std::string manual_page() {
 
 // Of "nvcc|clang|PATH" or "[init|check] [DIR]", the choices that are typed as they stand.
 Strings choices_in(const std::string& usage) {
-  const Strings words = toolchain::split(usage, " ");
-  Strings choices = words.empty() ? Strings() : toolchain::split(words.front(), "[|]");
+  const Strings words = split(usage, " ");
+  Strings choices = words.empty() ? Strings() : split(words.front(), "[|]");
   std::erase_if(choices, [](const std::string& choice) {
     return choice.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos;
   });

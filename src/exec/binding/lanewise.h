@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <tuple>
+#include <typeinfo>
 #include <utility>
 
 #include "exec/binding/binder.h"
@@ -23,6 +24,13 @@ using AffineRule = Value (*)(const Op*, Context&, const Value* sources);
 
 inline constexpr std::size_t kMaxLanewiseOperands = 8;
 
+// The files that define instructions are compiled once more, to bitcode for src/codegen.
+#ifdef WARPLAB_BITCODE
+inline constexpr bool kIsBitcode = true;
+#else
+inline constexpr bool kIsBitcode = false;
+#endif
+
 // Runs Op::definition in each thread.
 const Op* run_each_lane(const Op* op, Context& context);
 // Runs Op::definition once if the sources are uniform, or else in each thread.
@@ -38,6 +46,9 @@ namespace detail {
 
 template <class T>
 using LaneOf = std::conditional_t<(sizeof(T) > 4), u64, u32>;
+
+template <class T>
+using RegisterOf = std::conditional_t<std::is_same_v<T, bool>, bool, LaneOf<T>>;
 
 template <class T>
 constexpr Width kWidthOf = std::is_same_v<T, bool> ? Width::Predicate
@@ -104,6 +115,16 @@ struct Definition {
       return as_tuple(call(mode, from_bits<Args>(sources[I])...));
     }(Indices{});
     std::apply([&](auto... each) { ((*results++ = to_bits(each)), ...); }, computed);
+  }
+
+  // The same for src/codegen, with each value as wide as its register. Results are 8 bytes apart.
+  [[gnu::flatten]] static void in_bitcode(Mode mode, u64* results, RegisterOf<Args>... sources) {
+    const auto store = [&]<class T>(T each) {
+      const RegisterOf<T> bits = to_bits(each);
+      std::memcpy(results++, &bits, sizeof bits);
+    };
+    std::apply([&](auto... each) { (store(each), ...); },
+               as_tuple(call(mode, from_bits<Args>(sources)...)));
   }
 
   template <class T>
@@ -197,7 +218,12 @@ struct Definition {
                                          kSources <= Derivation::kMaxSources;
 
   static bool bind(Binder& binder, Handler handler) {
-    binder.op.definition = one_lane;
+    if constexpr (kIsBitcode) {
+      binder.op.definition = reinterpret_cast<LaneFunction>(&in_bitcode);
+    } else {
+      binder.op.definition = one_lane;
+    }
+    binder.op.definition_name = typeid(Definition).name();
     binder.op.keeps_patterns = kKeepsPatterns;
     return binder.expect(kResultWidths, kSourceWidths) &&
            binder.use(binder.instrumentation.plain_definitions ? run_each_lane : handler);
@@ -222,7 +248,11 @@ bool bind_plain(Binder& binder) {
 template <auto F, AffineRule kRule = nullptr>
 bool bind_fast(Binder& binder) {
   using Definition = detail::DefinitionOf<F>;
-  return Definition::bind(binder, for_this_cpu<&Definition::template run_fast<kRule>>());
+  if constexpr (kIsBitcode) {
+    return Definition::bind(binder, nullptr);
+  } else {
+    return Definition::bind(binder, for_this_cpu<&Definition::template run_fast<kRule>>());
+  }
 }
 
 }  // namespace warplab::exec

@@ -12,9 +12,6 @@ using Outputs = std::vector<lower::LiveSlot>;
 WARPLAB_INLINE const Op* run_short_branch(const Op* op, Context& context) {
   const Value predicate = context.value(op->sources[0]);
   if (predicate.is_uniform()) return context.go_to(op, op->targets[~predicate.base & 1]);
-  // A queued group might be due to join the body's threads, which would change what is counted.
-  if (context.block->groups.has_runnable() && context.kernel.instrumentation().basic_blocks)
-    return op->general(op, context);
   const unsigned side = op->mode.variant;
   MaskRows skips = context.mask_rows(op->sources[0]);
   if (side == 0) skips.flip = ~skips.flip;
@@ -69,7 +66,8 @@ std::optional<ShortBranch> ShortBranch::ending(const lower::Function& function, 
     return std::nullopt;
   ShortBranch found;
   found.side_ = branch.targets[0] == index + 1 ? 0 : 1;
-  if (branch.targets[found.side_] != index + 1) return std::nullopt;
+  // Threads that come another way would have to join those in the body.
+  if (branch.targets[found.side_] != index + 1 || predecessors[index + 1] != 1) return std::nullopt;
   u32 last = index + 1;
   while (function.falls_through(last, predecessors)) ++last;
   const auto body = std::span(function.blocks).subspan(index + 1, last - index);

@@ -155,15 +155,23 @@ class AtomicRun {
   }
 
   // Histograms and counters.
-  void add_in_window() {
+  WARPLAB_INLINE void add_in_window() {
     const Origin origin(window_, addresses_);
     const ThreadSet& threads = context_.threads();
     const bool is_shared = window_.space == Space::Shared;
+    const bool only_counts = op_->instruction->results_unused;
     Lane any_added = 0;
     for (const unsigned warp : threads.warps()) {
       const u64* offsets = addresses_.offsets + std::size_t{warp} * kWarpSize;
       const Lane* amounts = b_[warp];
       Lane* olds = olds_ + std::size_t{warp} * kWarpSize;
+      if (is_shared && only_counts && threads.lanes(warp) == kAllLanes) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) any_added |= amounts[lane];
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+          *reinterpret_cast<T*>(origin + offsets[lane]) += static_cast<T>(amounts[lane]);
+        continue;
+      }
       for (const unsigned lane : SetBits(threads.lanes(warp))) {
         T* word = reinterpret_cast<T*>(origin + offsets[lane]);
         const auto amount = static_cast<T>(amounts[lane]);

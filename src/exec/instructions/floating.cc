@@ -99,7 +99,32 @@ WARPLAB_INLINE float divide_flushing(float a, float b) {
   return flushed_by_double(divide(flushed(a), flushed(b)), 2 * flushed(a) / flushed(b));
 }
 
-// expf and roundf round in a direction, which the host can do too where it has rounding modes.
+// expf and roundf round in a direction. A double holds a product of floats exactly.
+WARPLAB_INLINE float through_doubles(Mode mode, float a, float b, float c) {
+  const double product = double{a} * double{b};
+  // Opposite terms cancel to -0 only when rounding down.
+  const double sign = mode.rounding == Rounding::Down ? -1 : 1;
+  const double sum = sign * numeric::sum_to_odd(sign * product, sign * c);
+  const float truncated = numeric::narrow_toward_zero(sum);
+  const bool moves_away = mode.rounding != Rounding::Zero && sign * sum > sign * truncated;
+  return with_gpu_nan(std::bit_cast<float>(numeric::bits_of(truncated) + (moves_away ? 1 : 0)));
+}
+WARPLAB_INLINE float add_directed(Mode mode, float a, float b) {
+  return through_doubles(mode, a, 1, b);
+}
+// Where c outweighs the product, as in expf, a second multiply-add tells which way the first erred.
+WARPLAB_INLINE float multiply_add_directed(Mode mode, float a, float b, float c) {
+  const float nearest = fused_multiply_add(a, b, c);
+  const bool may_underflow = std::abs(a * b) < 0x1p-100F && a != 0 && b != 0;
+  if (may_underflow || !(std::abs(nearest - c) < std::abs(c) / 4)) [[unlikely]]
+    return through_doubles(mode, a, b, c);
+  const float outwards = fused_multiply_add(a, b, c - nearest) * std::copysign(1.0F, c);
+  const bool rounds_outwards = mode.rounding == (c < 0 ? Rounding::Down : Rounding::Up);
+  const i32 step = rounds_outwards ? (outwards > 0 ? 1 : 0) : (outwards < 0 ? -1 : 0);
+  return std::bit_cast<float>(numeric::bits_of(nearest) + step);
+}
+
+// The interpreter is quicker with the host's rounding modes, where it has any.
 #ifndef __wasm__
 const Op* run_directed(const Op* op, Context& context) {
   constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
@@ -109,12 +134,27 @@ const Op* run_directed(const Op* op, Context& context) {
   return op + 1;
 }
 
-template <auto kDefinition, auto kNearest>
-bool bind_directed(Binder& binder) {
+template <auto kNearest>
+bool use_rounding_modes(Binder& binder) {
   binder.op.general = for_this_cpu<&detail::DefinitionOf<kNearest>::template run_fast<nullptr>>();
-  return bind_any_format<kDefinition>(binder) && binder.use(run_directed);
+  return binder.use(run_directed);
 }
 #endif
+
+template <auto F, auto kNearest>
+bool bind_directed_single(Binder& binder) {
+  const Mode mode = take_float_mode(binder);
+  const bool only_rounds = !mode.saturate && mode.flags == 0 && !mode.flush_to_zero;
+  if (!only_rounds || mode.rounding == Rounding::Nearest || !allows_shortcuts(binder) ||
+      !binder.take(Mod::F32)) {
+    return false;
+  }
+#ifdef __wasm__
+  return bind_fast<F>(binder);
+#else
+  return bind_plain<F>(binder) && use_rounding_modes<kNearest>(binder);
+#endif
+}
 
 template <auto kDefinition, auto kSingle, auto kFlushing, auto kDouble, auto kHostSingle>
 bool bind_rounded(Binder& binder) {
@@ -133,8 +173,10 @@ bool bind_rounded(Binder& binder) {
   }
 #ifndef __wasm__
   if (only_rounds && !mode.flush_to_zero && allows_shortcuts(binder)) {
-    if (binder.instruction.has(Mod::F32)) return bind_directed<kDefinition, kSingle>(binder);
-    if (binder.instruction.has(Mod::F64)) return bind_directed<kDefinition, kDouble>(binder);
+    if (binder.instruction.has(Mod::F32))
+      return bind_any_format<kDefinition>(binder) && use_rounding_modes<kSingle>(binder);
+    if (binder.instruction.has(Mod::F64))
+      return bind_any_format<kDefinition>(binder) && use_rounding_modes<kDouble>(binder);
   }
 #endif
   return bind_any_format<kDefinition>(binder);
@@ -145,6 +187,8 @@ constexpr Bind kBindMultiplyAdd =
                  multiply_add<double>, host::multiply_add>;
 
 constexpr auto kRows = std::to_array<InstructionRow>({
+    {Opcode::Add, bind_directed_single<add_directed, add<float>>},
+    {Opcode::Fma, bind_directed_single<multiply_add_directed, multiply_add<float>>},
     {Opcode::Add, bind_rounded<numeric::add, add<float>, flushing<add<float>, float, float>,
                                add<double>, host::add>},
     {Opcode::Div,

@@ -65,13 +65,14 @@ T maximum(T a, T b) {
 }
 
 // A GPU gives all ones for a division or remainder by zero. Up to 32 bits, the truncated quotient
-// of two doubles is exact, and unlike integer division it vectorises.
+// of two doubles is exact, and unlike integer division it vectorises. src/codegen does the
+// same by itself, unless it knows the divisor.
 template <class T>
 T divide(T a, T b) {
   const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
   const T divisor = b == 0 || negates ? 1 : b;
   T quotient = 0;
-  if constexpr (sizeof(T) == 8) {
+  if constexpr (sizeof(T) == 8 || kIsBitcode) {
     quotient = a / divisor;
   } else {
     quotient = static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor));

@@ -1,4 +1,6 @@
 // %tid, %clock and the other registers that say where and when a thread runs.
+#include "exec/instructions/special_registers.h"
+
 #include "exec/context.h"
 #include "exec/instructions/table.h"
 
@@ -7,7 +9,6 @@ namespace {
 
 // `index` is an axis, or the number that ends the name of an %envreg.
 using BlockReader = u64 (*)(Context&, unsigned index);
-using ThreadReader = u64 (*)(Dim3 block, unsigned thread, unsigned axis);
 
 template <BlockReader kRead>
 const Op* per_block(const Op* op, Context& context) {
@@ -16,30 +17,15 @@ const Op* per_block(const Op* op, Context& context) {
 }
 
 // These depend on the block's shape alone, as the op's cache does.
-template <ThreadReader kRead>
 const Op* per_thread(const Op* op, Context& context) {
   OpCache& cache = context.cache(op);
   if (std::exchange(cache.guesses, 1) == 0) {
-    cache.result = context.workspace.tabulate(
-        32, [&](unsigned thread) { return kRead(context.config.block, thread, op->mode.variant); });
+    cache.result = context.workspace.tabulate(32, [&](unsigned thread) {
+      return thread_register(op->instruction->special, context.config.block, thread);
+    });
   }
   context.set(op->results[0], cache.result);
   return op + 1;
-}
-
-u64 thread_index(Dim3 block, unsigned thread, unsigned axis) {
-  return block.position(thread)[axis];
-}
-u64 lane_index(Dim3 /*block*/, unsigned thread, unsigned /*axis*/) { return thread % kWarpSize; }
-u64 warp_index(Dim3 /*block*/, unsigned thread, unsigned /*axis*/) { return thread / kWarpSize; }
-
-template <class Compare>
-u64 lane_mask(Dim3 /*block*/, unsigned thread, unsigned /*axis*/) {
-  LaneMask mask = 0;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-    if (Compare{}(lane, thread % kWarpSize)) mask |= 1U << lane;
-  }
-  return mask;
 }
 
 Dim3 cluster_shape(const Context& context) { return context.config.cluster.value_or(Dim3{}); }
@@ -111,21 +97,15 @@ Handler reader_of(ptx::Special::Name name) {
   using enum ptx::Special::Name;
   // clang-format off
   switch (name) {
-    case Tid: return per_thread<thread_index>;
+    case Tid: case Laneid: case Warpid: return per_thread;
+    case LanemaskEq: case LanemaskLt: case LanemaskLe: case LanemaskGt: case LanemaskGe: return per_thread;
     case Ntid: return per_block<block_size>;
     case Ctaid: return per_block<block_index>;
     case Nctaid: return per_block<grid_size>;
     case Gridid: return per_block<grid_id>;
-    case Laneid: return per_thread<lane_index>;
-    case Warpid: return per_thread<warp_index>;
     case Nwarpid: return per_block<constant<64>>;
     case Smid: return per_block<sm_index>;
     case Nsmid: return per_block<sm_count>;
-    case LanemaskEq: return per_thread<lane_mask<std::equal_to<>>>;
-    case LanemaskLt: return per_thread<lane_mask<std::less<>>>;
-    case LanemaskLe: return per_thread<lane_mask<std::less_equal<>>>;
-    case LanemaskGt: return per_thread<lane_mask<std::greater<>>>;
-    case LanemaskGe: return per_thread<lane_mask<std::greater_equal<>>>;
     case Clusterid: return per_block<cluster_index>;
     case Nclusterid: return per_block<cluster_count>;
     case ClusterCtaid: return per_block<index_in_cluster>;
@@ -157,6 +137,23 @@ bool bind_special_register(Binder& binder) {
 constexpr auto kRows = std::to_array<InstructionRow>({{Opcode::Special, bind_special_register}});
 
 }  // namespace
+
+u32 thread_register(ptx::Special special, Dim3 block, unsigned thread) {
+  const LaneMask own = kLaneBit[thread % kWarpSize];
+  using enum ptx::Special::Name;
+  // clang-format off
+  switch (special.name) {
+    case Tid: return block.position(thread)[special.index];
+    case Laneid: return thread % kWarpSize;
+    case Warpid: return thread / kWarpSize;
+    case LanemaskEq: return own;
+    case LanemaskLt: return own - 1;
+    case LanemaskLe: return own | (own - 1);
+    case LanemaskGe: return ~(own - 1);
+    default: return ~(own | (own - 1));
+  }
+  // clang-format on
+}
 
 InstructionRows special_register_instructions() { return kRows; }
 

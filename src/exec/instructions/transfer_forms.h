@@ -25,7 +25,7 @@ struct LaneTransfer {
   static constexpr u32 kWordsPerElement = sizeof(Lane) / LocalMemory::kWord;
 
   // Calls `whole_run(first_lane)` for the full runs of a warp if they are `regular`, and
-  // `one_lane(lane)` for its other active lanes.
+  // `one_lane(lane)` for its other active lanes. They come in order, so the last one's store stays.
   template <class WholeRun, class OneLane>
   WARPLAB_INLINE static void by_runs(LaneMask active, bool regular, WholeRun whole_run,
                                      OneLane one_lane) {
@@ -37,8 +37,9 @@ struct LaneTransfer {
     } else {
       for (unsigned first = 0; regular && first < kWarpSize; first += kRunLength) {
         if ((active >> first & kRun) != kRun) continue;
+        for (const unsigned lane : SetBits(active & low_bits(first))) one_lane(lane);
         whole_run(first);
-        active &= ~(kRun << first);
+        active &= ~low_bits(first + kRunLength);
       }
       for (const unsigned lane : SetBits(active)) one_lane(lane);
     }

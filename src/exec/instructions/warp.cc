@@ -353,6 +353,8 @@ constexpr auto kRows = std::to_array<InstructionRow>({
 
 }  // namespace
 
+bool has_all_members(const Op* op, const Context& context) { return members_are_here(op, context); }
+
 InstructionRows warp_instructions() { return kRows; }
 
 }  // namespace warplab::exec

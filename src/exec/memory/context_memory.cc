@@ -81,7 +81,7 @@ Window Context::find_global_window(const Op* op, u64 address) {
 
 void Context::forget_global_windows() {
   global_windows_.fill({});
-  window_epoch_ = ++workspace.window_epochs;
+  ++window_epoch_;
   mappings_.clear();
 }
 

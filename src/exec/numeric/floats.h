@@ -32,7 +32,9 @@ WARPLAB_INLINE T with_gpu_nan(T result, [[maybe_unused]] Operands... operands) {
   } else {
     u64 nan = kDoubleNan;
     ((nan = std::isnan(operands) ? bits_of(operands) : nan), ...);
-    return std::isnan(result) ? std::bit_cast<double>(nan | kDoubleQuietBit) : result;
+    // Compiled code takes the hint, and leaves NaNs to the interpreter.
+    return __builtin_expect(std::isnan(result), 0) ? std::bit_cast<double>(nan | kDoubleQuietBit)
+                                                   : result;
   }
 }
 

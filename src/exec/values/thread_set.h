@@ -58,6 +58,12 @@ class ThreadSet {
     lanes_[warp] |= lanes;
     warps_ |= static_cast<u32>(lanes != 0) << warp;
   }
+  // The masks from `count` on must be empty.
+  void assign(const std::array<LaneMask, kMaxWarps>& masks, unsigned count) {
+    lanes_ = masks;
+    warps_ = 0;
+    for (unsigned warp = 0; warp < count; ++warp) warps_ |= masks[warp] != 0 ? kLaneBit[warp] : 0;
+  }
   void add_thread(unsigned thread) { add(thread / kWarpSize, 1U << thread % kWarpSize); }
   void remove(unsigned warp, LaneMask lanes) {
     lanes_[warp] &= ~lanes;

@@ -26,6 +26,8 @@ void arrive_in_cluster(Context& context);
 
 // The op has a Collective attached, and its last source is the mask.
 void read_warp_inputs(const Op* op, const Context& context, unsigned warp, WarpInputs& inputs);
+// Whether the running threads would pass a collective without waiting.
+bool has_all_members(const Op* op, const Context& context);
 void arrive_at_collective(const Op* op, Context& context);
 // Lets lanes go on whose mask names others that will never come. PTX leaves that undefined.
 // Returns whether there were any.

@@ -106,7 +106,7 @@ Result<std::shared_ptr<exec::Kernel>> Function::prepared(
   }();
   if (!kernel) return kernel;
   const std::string_view compiling = report::environment_variable("WARPLAB_JIT");
-  if (compiling != "off") jit::enable(**kernel, compiling == "eager" ? 0 : jit::kUsualWarmUp);
+  if (compiling != "off") jit::enable(**kernel, {.waits = compiling == "eager"});
   never_waits = !has_loops((*kernel)->program());
   variants_.emplace_back(instrumentation, *kernel);
   device.options.printf_in_use |= calls_printf((*kernel)->program());

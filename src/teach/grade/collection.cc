@@ -19,11 +19,11 @@ using Contents = std::map<std::size_t, Result<std::string>>;
 
 RosterRequest request_for(const Path& place, const std::string& only_student,
                           const Catalogue& catalogue, const std::vector<Exercise>& exercises) {
-  const std::string name = toolchain::real_path(place).filename();
+  const std::string name = real_path(place).filename();
   RosterRequest request{.known = catalogue.names(),
                         .only_student = only_student,
                         .default_student = archive_stem(name).value_or(name)};
-  const bool is_workbook = toolchain::is_file(place / ProgressFile::kName);
+  const bool is_workbook = is_file(place / ProgressFile::kName);
   if (is_workbook && only_student.empty()) request.only_student = request.default_student;
   for (const Exercise& exercise : exercises) request.graded.push_back(exercise.name);
   return request;
@@ -61,7 +61,7 @@ class FileChooser {
       : exercise_(exercise),
         items_(items),
         contents_(contents),
-        starter_(gist_of(toolchain::read_file(exercise.starter()).value_or(""))) {}
+        starter_(gist_of(read_file(exercise.starter()).value_or(""))) {}
 
   Mark mark_for(const Choice& choice) const {
     const std::vector<Contender>& files = choice.contenders;

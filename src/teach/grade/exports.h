@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "storage/text.h"
 #include "support/bits.h"
-#include "toolchain/text.h"
 
 // How Canvas, Moodle and Blackboard name the files and folders of a class's download.
 namespace warplab::teach {

@@ -19,7 +19,7 @@ using report::read_text;
 // A spreadsheet runs a cell that starts like a formula, even in quotes or after spaces.
 std::string csv_text(const std::string& raw) {
   constexpr std::array kFormulaSigns{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
-  const std::string text = toolchain::replace_all(on_one_line(raw), "\"", "\"\"");
+  const std::string text = replace_all(on_one_line(raw), "\"", "\"\"");
   const std::string start = text.substr(std::min(text.find_first_not_of(' '), text.size()));
   const bool is_formula =
       std::ranges::any_of(kFormulaSigns, [&](const char* sign) { return start.starts_with(sign); });
@@ -176,7 +176,7 @@ std::string gradescope_json(const Gradebook& book, const Student& student) {
     const Mark& mark = student.marks[index];
     const std::string name = fmt::format("{}: {}", exercise.name, exercise.title.localised());
     // Gradescope hides the total too while any test is hidden.
-    const bool has_hidden_tests = toolchain::is_file(exercise.hidden_harness());
+    const bool has_hidden_tests = is_file(exercise.hidden_harness());
     Json test = gradescope_test(name, mark, has_hidden_tests ? "after_published" : "visible");
     test.update({{"score", mark.verdict.points}, {"max_score", mark.verdict.max_points}});
     document["tests"].push_back(test);

@@ -28,7 +28,7 @@ struct Case {
 // A mistake in the set would fail the whole class. One that was handed out has no solution.
 Result<std::string> prepare_proved(const Exercise& exercise, const Judge& judge) {
   Result<std::string> digest = judge.prepare(exercise);
-  if (!digest || !toolchain::is_file(exercise.solution())) return digest;
+  if (!digest || !is_file(exercise.solution())) return digest;
   const Proof proof = prove_solution(exercise, judge);
   if (proof.holds) return digest;
   return failure(tr("nothing was graded, as the set's own solution to {} does not pass:\n{}",
@@ -62,7 +62,7 @@ std::vector<Case> distinct_cases(Gradebook& book, const Strings& digests) {
       Mark& mark = student.marks[index];
       if (!awaits_verdict(mark)) continue;
       const auto [entry, is_new] =
-          positions.emplace(toolchain::digest({digests[index], mark.source}), cases.size());
+          positions.emplace(digest({digests[index], mark.source}), cases.size());
       if (is_new) cases.push_back({entry->first, &book.exercises[index]});
       cases[entry->second].marks.push_back(&mark);
     }

@@ -208,12 +208,12 @@ class InboxWalker {
       if (std::ranges::binary_search(unmarked, name)) name = in_utf8(name, encoding);
       // A tar holds whatever bytes its maker's disk did.
       if (!is_utf8(name)) name = in_utf8(name, encoding_for({name}));
-      Strings inner = toolchain::split(name, "/\\");
+      Strings inner = split(name, "/\\");
       std::erase(inner, ".");
       // A path that climbs out with ".." counts as clutter.
       if (inner.empty() || std::ranges::any_of(inner, is_clutter)) continue;
       Strings path = prefix;
-      toolchain::append(path, inner);
+      append(path, inner);
       visit_member(reader, entry, std::move(path), allowance);
     }
   }
@@ -265,8 +265,7 @@ std::string InboxItem::shown_path() const {
 std::optional<std::string> archive_stem(const std::string& name) {
   for (const std::string_view ending :
        {".zip", ".tar.gz", ".tar.xz", ".tgz", ".tar", ".7z", ".rar"}) {
-    if (toolchain::lower_case(name).ends_with(ending))
-      return name.substr(0, name.size() - ending.size());
+    if (lower_case(name).ends_with(ending)) return name.substr(0, name.size() - ending.size());
   }
   return std::nullopt;
 }
@@ -275,11 +274,11 @@ Result<> walk_inbox(const Inbox& inbox, const VisitItem& visit) {
   const Path& place = inbox.place;
   const Utf8Locale locale;
   const InboxWalker walker(inbox, visit);
-  const Path real = toolchain::real_path(place);
+  const Path real = real_path(place);
   Result<> walked;
-  if (!toolchain::is_file(real)) {
+  if (!is_file(real)) {
     walked = walker.walk_folder(real, {});
-  } else if (toolchain::lower_case(place.extension()) == ".cu") {
+  } else if (lower_case(place.extension()) == ".cu") {
     visit({{in_utf8(place.filename(), kUtf8)}}, [&] { return read_start_of(real); });
   } else {
     walked = walker.walk_archive_file(real, {}, nullptr);

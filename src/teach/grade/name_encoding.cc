@@ -27,7 +27,7 @@ icu::UnicodeSet usual_in_names() {
 }  // namespace
 
 // Statistical detectors, such as ICU's own and uchardet, need more text than a class's names.
-std::string encoding_of(const toolchain::Strings& names) {
+std::string encoding_of(const Strings& names) {
   if (names.empty()) return kUtf8;
   static const icu::UnicodeSet kUsual = usual_in_names();
   const std::string bytes = fmt::to_string(fmt::join(names, "/"));

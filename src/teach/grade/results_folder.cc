@@ -28,7 +28,7 @@ std::string folder_name_for(const std::string& student, std::set<std::string>& t
       base, [](char letter) { return std::string_view("/\\:*?\"<>|").contains(letter); }, '_');
   if (base.empty() || base.starts_with('.')) base.insert(0, "_");
   std::string name = base;
-  for (unsigned number = 2; !taken.insert(toolchain::lower_case(name)).second; ++number)
+  for (unsigned number = 2; !taken.insert(lower_case(name)).second; ++number)
     name = fmt::format("{} ({})", base, number);
   return name;
 }
@@ -37,7 +37,7 @@ std::string folder_name_for(const std::string& student, std::set<std::string>& t
 
 Result<ResultsFolder> ResultsFolder::open(const Path& folder) {
   ResultsFolder results(folder);
-  if (toolchain::is_folder(results.verdicts())) return results;
+  if (is_folder(results.verdicts())) return results;
   std::error_code error;
   for (const char* name : {kCsvFile, kJsonFile, kJunitFile, kStudentsFolder, kGradescopeFile}) {
     if (!fs::exists(folder / name, error)) continue;
@@ -52,7 +52,7 @@ Result<ResultsFolder> ResultsFolder::open(const Path& folder) {
 }
 
 std::optional<Verdict> ResultsFolder::recall(const std::string& key) const {
-  const std::string json = toolchain::read_file(verdicts() / key).value_or("");
+  const std::string json = read_file(verdicts() / key).value_or("");
   return read_verdict(report::Json::parse(json, nullptr, /*allow_exceptions=*/false));
 }
 
@@ -74,11 +74,11 @@ void ResultsFolder::remove_earlier_feedback() const {
 
 // The first that is unused, or holds only what this run or the last has written.
 std::string ResultsFolder::free_table_name(const std::string& table) const {
-  const std::string last = grades_csv(toolchain::read_file(folder_ / kJsonFile).value_or(""));
+  const std::string last = grades_csv(read_file(folder_ / kJsonFile).value_or(""));
   for (unsigned number = 0;; ++number) {
     std::string name = number == 0 ? kCsvFile : fmt::format("grades.{}.csv", number);
     if (std::error_code unknown; !fs::exists(folder_ / name, unknown)) return name;
-    const Result<std::string> present = toolchain::read_file(folder_ / name);
+    const Result<std::string> present = read_file(folder_ / name);
     if (present && (*present == last || *present == table)) return name;
   }
 }

@@ -19,8 +19,7 @@ constexpr const char* kWordSeparators = "-_ .";
 // Notepad adds ".txt".
 std::optional<std::string> source_stem(const std::string& name) {
   for (const std::string_view ending : {".cu", ".cu.txt"}) {
-    if (toolchain::lower_case(name).ends_with(ending))
-      return name.substr(0, name.size() - ending.size());
+    if (lower_case(name).ends_with(ending)) return name.substr(0, name.size() - ending.size());
   }
   return std::nullopt;
 }
@@ -46,8 +45,8 @@ std::optional<Mention> mention_of(const std::string& exercise, const std::string
     return std::isalpha(last) != 0 && std::isalpha(next) != 0 &&
            (std::isupper(last) != 0 || std::islower(next) != 0);
   };
-  const std::string text = toolchain::lower_case(name);
-  const Strings words = toolchain::split(toolchain::lower_case(exercise), kWordSeparators);
+  const std::string text = lower_case(name);
+  const Strings words = split(lower_case(exercise), kWordSeparators);
   if (words.empty()) return std::nullopt;
   for (std::size_t start = 0; (start = text.find(words.front(), start)) != std::string::npos;
        ++start) {

@@ -71,7 +71,7 @@ Result<Progress> ProgressFile::update(const std::function<void(Progress&)>& chan
   Json document = new_document();
   std::optional<Progress> stored;
   if (std::error_code absent; std::filesystem::exists(path_, absent)) {
-    const Result<std::string> bytes = toolchain::read_file(path_);
+    const Result<std::string> bytes = read_file(path_);
     if (!bytes) return std::unexpected(bytes.error());
     Json found = Json::parse(*bytes, nullptr, /*allow_exceptions=*/false);
     if (report::read_count(found, "version") > kProgressVersion) {

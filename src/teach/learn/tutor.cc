@@ -18,29 +18,29 @@ namespace {
 
 // As the learner would type it from where they are.
 std::string typed_path(const Path& path) {
-  const Path here = toolchain::real_path(".");
+  const Path here = real_path(".");
   return on_one_line((is_within(path, here) ? path.lexically_relative(here) : path).native());
 }
 
 bool is_nvcc_installed() {
-  const Result<toolchain::Cache> cache = toolchain::Cache::open();
+  const Result<Cache> cache = Cache::open();
   return cache && toolchain::find_compiler("nvcc", *cache);
 }
 
 // "8" for "08-shared-memory", so that a row fits 80 columns.
 std::string short_lesson(const std::string& lesson) {
-  const std::optional<unsigned> number = toolchain::leading_number(lesson);
+  const std::optional<unsigned> number = leading_number(lesson);
   return number ? std::to_string(*number) : on_one_line(lesson);
 }
 
 }  // namespace
 
 Result<Attempt> attempt(const Exercise& exercise, const Path& file) {
-  if (!toolchain::is_file(file)) {
+  if (!is_file(file)) {
     return Attempt{refusal(exercise, reason::kMissing,
                            tr("there is no file {}", "找不到文件 {}", typed_path(file)))};
   }
-  const Result<std::string> bytes = toolchain::read_file(file);
+  const Result<std::string> bytes = read_file(file);
   if (!bytes) return std::unexpected(bytes.error());
   const Result<Judge> judge = Judge::create({&exercise, 1}, Tests::Public);
   if (!judge) return std::unexpected(judge.error());
@@ -94,10 +94,10 @@ Result<std::string> Tutor::hint(const Exercise& exercise) const {
 }
 
 Result<std::string> Tutor::solution(const Exercise& exercise) const {
-  if (!toolchain::is_file(exercise.solution())) {
+  if (!is_file(exercise.solution())) {
     return failure(tr("{} comes without a solution", "{} 没有附带参考答案", exercise.name));
   }
-  const Result<std::string> bytes = toolchain::read_file(exercise.solution());
+  const Result<std::string> bytes = read_file(exercise.solution());
   if (!bytes) return bytes;
   const Result<Progress> stored = workbook_.progress().update(
       [&](Progress& progress) { progress.exercises[exercise.name].solution_seen = true; });

@@ -17,17 +17,16 @@ constexpr std::size_t kCommentWidth = 96;
 Path copied_set(const Path& folder) { return folder / kOwnFolder / "exercises"; }
 
 bool is_workbook(const Path& folder) {
-  return toolchain::is_folder(folder / kOwnFolder) ||
-         toolchain::is_file(folder / ProgressFile::kName);
+  return is_folder(folder / kOwnFolder) || is_file(folder / ProgressFile::kName);
 }
 
 // The starter under its task, in the learner's language.
 Result<std::string> first_draft(const Exercise& exercise) {
-  const Result<std::string> starter = toolchain::read_file(exercise.starter());
+  const Result<std::string> starter = read_file(exercise.starter());
   if (!starter) return starter;
   std::string text;
   const std::string heading = exercise.title.localised() + '\n' + exercise.task.localised();
-  for (const std::string& line : toolchain::split(wrapped(heading, kCommentWidth), "\n")) {
+  for (const std::string& line : split(wrapped(heading, kCommentWidth), "\n")) {
     if (exercise.is_in_python()) {
       text += "# " + line + '\n';
       continue;
@@ -45,7 +44,7 @@ std::vector<Path> public_files(const Catalogue& catalogue) {
   for (const Exercise& exercise : catalogue.exercises) {
     files.insert(files.end(), {exercise.starter(), exercise.harness()});
     // The course's own solutions are no secret.
-    if (is_within(catalogue.folder, toolchain::real_path(Catalogue::built_in_folder())) &&
+    if (is_within(catalogue.folder, real_path(Catalogue::built_in_folder())) &&
         exercise.is_in_python())
       files.push_back(exercise.solution());
     folders.push_back(exercise.folder);
@@ -63,7 +62,7 @@ std::vector<Path> public_files(const Catalogue& catalogue) {
 
 Result<> copy_public_files(const Catalogue& catalogue, const Path& to) {
   for (const Path& file : public_files(catalogue)) {
-    const Result<std::string> bytes = toolchain::read_file(file);
+    const Result<std::string> bytes = read_file(file);
     if (!bytes) return std::unexpected(bytes.error());
     const Path name = file == catalogue.file ? Path(Catalogue::kFileName)
                                              : file.lexically_relative(catalogue.folder);
@@ -98,7 +97,7 @@ Result<> write_references(const Catalogue& catalogue, const Path& to) {
 Result<Workbook> Workbook::create(const Path& folder, const Path& set,
                                   ProgressFile::Notify notify) {
   if (!set.empty()) {
-    if (is_workbook(folder) && !toolchain::is_folder(copied_set(folder))) {
+    if (is_workbook(folder) && !is_folder(copied_set(folder))) {
       return failure(tr("{} holds the course's own exercises; give --set a folder of its own",
                         "{} 中是课程自带的练习；使用 --set 时请另选一个目录", folder.string()));
     }
@@ -116,15 +115,14 @@ Result<Workbook> Workbook::create(const Path& folder, const Path& set,
 }
 
 Result<Workbook> Workbook::open(const Path& folder, const Path& set, ProgressFile::Notify notify) {
-  Path found = toolchain::real_path(folder);
+  Path found = real_path(folder);
   for (; !is_workbook(found); found = found.parent_path()) {
-    if (found.has_relative_path() && toolchain::is_folder(found)) continue;
+    if (found.has_relative_path() && is_folder(found)) continue;
     return failure(tr("{} is not in a workspace; `warplab learn init DIR` makes one",
                       "{} 不在任何练习目录中；可以用 `warplab learn init 目录` 创建一个",
-                      toolchain::real_path(folder).string()));
+                      real_path(folder).string()));
   }
-  const Path own =
-      toolchain::is_folder(copied_set(found)) ? copied_set(found) : Catalogue::built_in_folder();
+  const Path own = is_folder(copied_set(found)) ? copied_set(found) : Catalogue::built_in_folder();
   Result<Catalogue> catalogue = Catalogue::load(set.empty() ? own : set);
   if (!catalogue) return std::unexpected(catalogue.error());
   return Workbook(found, std::move(*catalogue), std::move(notify));
@@ -150,7 +148,7 @@ Result<std::optional<Path>> Workbook::reset(const Exercise& exercise) const {
 
   std::optional<Path> backup;
   if (std::error_code absent; fs::exists(file_of(exercise), absent)) {
-    const Result<std::string> work = toolchain::read_file(file_of(exercise));
+    const Result<std::string> work = read_file(file_of(exercise));
     if (!work) return std::unexpected(work.error());
     if (*work == *draft) return backup;
     const Result<Path> copy = keep_copy(folder_ / "backups" / exercise.file_name(), *work);

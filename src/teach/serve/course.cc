@@ -4,16 +4,16 @@
 #include <map>
 
 #include "report/json_fields.h"
+#include "storage/text.h"
 #include "support/language.h"
 #include "toolchain/installation.h"
-#include "toolchain/text.h"
 
 namespace warplab::teach {
 namespace {
 
 constexpr u64 kCourseSchema = 1;
 
-std::string media_type_of(const toolchain::Path& file) {
+std::string media_type_of(const Path& file) {
   static const std::map<std::string, std::string> kTypes{
       {".css", "text/css"},           {".html", "text/html; charset=utf-8"},
       {".ipynb", "application/json"}, {".js", "text/javascript"},
@@ -24,9 +24,9 @@ std::string media_type_of(const toolchain::Path& file) {
   return known != kTypes.end() ? known->second : "text/plain; charset=utf-8";
 }
 
-std::optional<CourseFile> load_course_file(const toolchain::Path& file) {
-  if (!toolchain::is_file(file)) return std::nullopt;
-  Result<std::string> bytes = toolchain::read_file(file);
+std::optional<CourseFile> load_course_file(const Path& file) {
+  if (!is_file(file)) return std::nullopt;
+  Result<std::string> bytes = read_file(file);
   if (!bytes) return std::nullopt;
   constexpr std::string_view kRoot = "<html";
   if (const std::size_t root = bytes->find(kRoot);
@@ -39,15 +39,15 @@ std::optional<CourseFile> load_course_file(const toolchain::Path& file) {
 }  // namespace
 
 bool stays_inside(std::string_view path) {
-  const toolchain::Strings parts = toolchain::split(path, "/");
+  const Strings parts = split(path, "/");
   return !path.starts_with('/') && !path.contains('\0') &&
          std::ranges::find(parts, "..") == parts.end();
 }
 
-toolchain::Path Course::usual_folder() { return toolchain::data_folder() / "course"; }
+Path Course::usual_folder() { return toolchain::data_folder() / "course"; }
 
-Result<Course> Course::open(const toolchain::Path& folder) {
-  const Result<std::string> text = toolchain::read_file(folder / "course.json");
+Result<Course> Course::open(const Path& folder) {
+  const Result<std::string> text = read_file(folder / "course.json");
   if (!text) {
     return failure(
         tr("the course is not built: there is none in {}. Run `make site` in warplab's source "
@@ -66,7 +66,7 @@ Result<Course> Course::open(const toolchain::Path& folder) {
         "with `make site`",
         "{} 中的课程已损坏，或来自其他版本的 warplab。请用 `make site` 重新构建", folder.string()));
   }
-  return Course(toolchain::absolute_path(folder), std::move(base));
+  return Course(absolute_path(folder), std::move(base));
 }
 
 std::optional<CourseFile> Course::find(std::string_view url_path) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "toolchain/files.h"
+#include "storage/files.h"
 
 namespace warplab::teach {
 
@@ -17,23 +17,22 @@ struct CourseFile {
 class Course {
  public:
   // Beside the running command, in the build tree and in an installation alike.
-  static toolchain::Path usual_folder();
-  static Result<Course> open(const toolchain::Path& folder);
+  static Path usual_folder();
+  static Result<Course> open(const Path& folder);
 
   // The path that it was built to be served under, with a slash at each end.
   const std::string& base() const { return base_; }
   // Its examples and their headers, laid out as in the repository.
-  toolchain::Path sources() const { return folder_ / "sources"; }
+  Path sources() const { return folder_ / "sources"; }
 
   // By the decoded path of a URL. Pages are marked as served, which shows their playground links.
   std::optional<CourseFile> find(std::string_view url_path) const;
   CourseFile missing_page() const;
 
  private:
-  Course(toolchain::Path folder, std::string base)
-      : folder_(std::move(folder)), base_(std::move(base)) {}
+  Course(Path folder, std::string base) : folder_(std::move(folder)), base_(std::move(base)) {}
 
-  toolchain::Path folder_;
+  Path folder_;
   std::string base_;
 };
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "storage/text.h"
 #include "support/language.h"
-#include "toolchain/text.h"
 
 namespace warplab::teach {
 namespace {
@@ -35,7 +35,7 @@ Result<Guard> Guard::create(int port) {
 std::optional<Refusal> Guard::check_address(std::string_view host,
                                             std::optional<std::string_view> origin) const {
   const std::string port = port_ == kImpliedPort ? "" : fmt::format(":{}", port_);
-  const std::string asked = toolchain::lower_case(std::string(host));
+  const std::string asked = lower_case(std::string(host));
   if (asked != "127.0.0.1" + port && asked != "localhost" + port) {
     return Refusal{403, "host",
                    tr("this server answers only as 127.0.0.1{0} or localhost{0}",

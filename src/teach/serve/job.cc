@@ -21,7 +21,7 @@ Result<Job> Job::parse(std::string_view json) {
   }
   Job job{.command = object.value("command", ""),
           .source = object.value("source", ""),
-          .arguments = toolchain::split(object.value("arguments", ""), " \t\n"),
+          .arguments = split(object.value("arguments", ""), " \t\n"),
           .input = object.value("input", ""),
           .gpu = object.value("gpu", ""),
           .language = object.value("lang", "") == "zh" ? Language::Chinese : Language::English};

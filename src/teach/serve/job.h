@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "storage/text.h"
 #include "support/error.h"
 #include "support/language.h"
-#include "toolchain/text.h"
 
 namespace warplab::teach {
 
@@ -23,7 +23,7 @@ struct Job {
   // or empty.
   std::string name;
   std::string source;
-  toolchain::Strings arguments;
+  Strings arguments;
   // The program's standard input.
   std::string input;
   // Empty for the default.

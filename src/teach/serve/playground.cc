@@ -54,12 +54,12 @@ Strings command_line_for(const Job& job, const PlaygroundSettings& settings, con
   // A pipe would otherwise get the program's lines only by the bufferful.
   words.insert(words.begin(), {"stdbuf", "-oL"});
 #endif
-  if (job.command != "run") toolchain::append(words, {"--html", page});
-  if (!job.gpu.empty()) toolchain::append(words, {"--gpu", job.gpu});
-  if (!settings.compiler.empty()) toolchain::append(words, {"--compiler", settings.compiler});
-  toolchain::append(words, settings.flags);
+  if (job.command != "run") append(words, {"--html", page});
+  if (!job.gpu.empty()) append(words, {"--gpu", job.gpu});
+  if (!settings.compiler.empty()) append(words, {"--compiler", settings.compiler});
+  append(words, settings.flags);
   words.emplace_back("--");
-  toolchain::append(words, job.arguments);
+  append(words, job.arguments);
   return words;
 }
 
@@ -70,10 +70,10 @@ Result<> copy_headers(const Path& from, const Path& to) {
   for (fs::recursive_directory_iterator entry(from, error), end; !error && entry != end;
        entry.increment(error)) {
     const Path& header = entry->path();
-    if (!toolchain::is_file(header) || header.extension() == ".cu") continue;
-    const Result<std::string> text = toolchain::read_file(header);
+    if (!is_file(header) || header.extension() == ".cu") continue;
+    const Result<std::string> text = read_file(header);
     if (!text) return std::unexpected(text.error());
-    const Result<> written = toolchain::write_file(to / header.lexically_relative(from), *text);
+    const Result<> written = write_file(to / header.lexically_relative(from), *text);
     if (!written) return written;
   }
   return {};
@@ -87,11 +87,11 @@ std::map<std::string, std::string> pictures_in(const Path& folder) {
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const Path& file = entry->path();
-    if (file.extension() != ".png" || !toolchain::is_file(file)) continue;
+    if (file.extension() != ".png" || !is_file(file)) continue;
     const std::uintmax_t size = entry->file_size(error);
     if (size > room) continue;
     room -= size;
-    pictures[file.filename()] = toolchain::read_file(file).value_or("");
+    pictures[file.filename()] = read_file(file).value_or("");
   }
   return pictures;
 }
@@ -147,7 +147,7 @@ Playground::Reply Playground::grade_in_time(const Job& job) {
 
 Playground::Reply Playground::run_example(const Job& job, const Follower& follower) const {
   if (!job.name.empty() && (!stays_inside(job.name) || !job.name.ends_with(".cu") ||
-                            !toolchain::is_file(settings_.sources / job.name))) {
+                            !is_file(settings_.sources / job.name))) {
     return unknown_name(job.name);
   }
   if (!folder_) return could_not(folder_.error());
@@ -157,8 +157,8 @@ Playground::Reply Playground::run_example(const Job& job, const Follower& follow
   const Path input_file = root / "tmp/input";
   const Path page = root / "report.html";
   const Path ptx = root / "program.ptx";
-  Result<> ready = toolchain::write_file(input_file, job.input);
-  if (ready) ready = toolchain::write_file(file, job.source);
+  Result<> ready = write_file(input_file, job.input);
+  if (ready) ready = write_file(file, job.source);
   if (ready) ready = copy_headers(settings_.sources, sources);
   if (!ready) return could_not(ready.error());
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> input(std::fopen(input_file.c_str(), "re"),
@@ -166,8 +166,8 @@ Playground::Reply Playground::run_example(const Job& job, const Follower& follow
   if (!input) return could_not({tr("cannot pass on the input", "无法传入标准输入")});
 
   const auto without_folders = [&](std::string text) {
-    text = toolchain::replace_all(std::move(text), file.parent_path().string() + '/', "");
-    return toolchain::replace_all(std::move(text), sources.string() + '/', "");
+    text = replace_all(std::move(text), file.parent_path().string() + '/', "");
+    return replace_all(std::move(text), sources.string() + '/', "");
   };
   std::string unsent;
   const auto pass_on = [&](int descriptor, std::string_view text) {
@@ -197,8 +197,8 @@ Playground::Reply Playground::run_example(const Job& job, const Follower& follow
                         .stopped = stop_ ? "request" : limit_reached(*ran),
                         .output = without_folders(ran->streams[1]),
                         .report = ran->streams[0],
-                        .html = without_folders(toolchain::read_file(page).value_or("")),
-                        .ptx = without_folders(toolchain::read_file(ptx).value_or("")),
+                        .html = without_folders(read_file(page).value_or("")),
+                        .ptx = without_folders(read_file(ptx).value_or("")),
                         .pictures = pictures_in(file.parent_path())});
 }
 

@@ -46,7 +46,7 @@ class Playground {
   std::atomic<bool> stop_ = false;
   std::mutex busy_;
   // The same for every job, so that an unchanged source is found in the compiler's cache.
-  Result<toolchain::TemporaryFolder> folder_ = toolchain::TemporaryFolder::create();
+  Result<TemporaryFolder> folder_ = TemporaryFolder::create();
   Result<Catalogue> catalogue_ = Catalogue::load(Catalogue::built_in_folder());
   Result<Judge> judge_;
 };

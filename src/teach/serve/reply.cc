@@ -6,11 +6,11 @@
 
 #include "report/profiles/html.h"
 #include "report/profiles/json.h"
+#include "storage/text.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/verdict_json.h"
 #include "toolchain/card_peaks.h"
-#include "toolchain/text.h"
 
 namespace warplab::teach {
 namespace {
@@ -72,7 +72,7 @@ std::string profile_page(const Verdict& verdict, std::string_view source) {
   const report::ProfileView view{
       .summary = *summary, .peaks = toolchain::peaks_of(summary->gpu()), .source = lines_of};
   std::string page = report::to_html(report::profile_html(view, ""), "");
-  return toolchain::replace_all(std::move(page), report::escape_markup(scratch_path), name);
+  return replace_all(std::move(page), report::escape_markup(scratch_path), name);
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ Result<> serve(const ServerSettings& settings,
   catch_interruptions();
   // Jobs run in another folder.
   const std::string compiler = settings.compiler.contains('/')
-                                   ? toolchain::absolute_path(settings.compiler).string()
+                                   ? absolute_path(settings.compiler).string()
                                    : settings.compiler;
   Playground playground(
       {course->sources(), compiler, std::chrono::seconds(settings.timeout_seconds)});

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "storage/files.h"
 #include "support/bits.h"
-#include "toolchain/files.h"
 
 namespace warplab::teach {
 

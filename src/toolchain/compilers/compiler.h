@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "toolchain/cache.h"
+#include "storage/cache.h"
 #include "toolchain/compilers/flags.h"
 #include "toolchain/compilers/target.h"
 #include "toolchain/process/capture.h"

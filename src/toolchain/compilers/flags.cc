@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "storage/files.h"
 #include "support/language.h"
-#include "toolchain/files.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
+#include "storage/text.h"
 #include "support/error.h"
 #include "toolchain/compilers/target.h"
-#include "toolchain/text.h"
 
 namespace warplab::toolchain {
 

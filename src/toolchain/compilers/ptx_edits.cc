@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "toolchain/text.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "toolchain/text.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "toolchain/text.h"
+#include "storage/text.h"
 
 // NVIDIA's closed libraries talk to a GPU's driver and not to the runtime, so none can run here.
 // warplab has its own for some.

@@ -7,9 +7,9 @@
 #include <optional>
 #include <span>
 
+#include "storage/files.h"
+#include "storage/text.h"
 #include "support/bits.h"
-#include "toolchain/files.h"
-#include "toolchain/text.h"
 
 // Runs programs that may never end, or may take all that they can. Any thread may start one.
 namespace warplab::toolchain {

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <limits>
 
-#include "toolchain/files.h"
-#include "toolchain/text.h"
+#include "storage/files.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 namespace {

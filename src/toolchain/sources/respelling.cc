@@ -4,7 +4,7 @@
 #include <map>
 
 #include "source/lexer.h"
-#include "toolchain/text.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 namespace {

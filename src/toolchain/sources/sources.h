@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "storage/files.h"
 #include "support/source_line.h"
 #include "toolchain/compilers/flags.h"
-#include "toolchain/files.h"
 
 namespace warplab::toolchain {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "toolchain/files.h"
-#include "toolchain/text.h"
+#include "storage/files.h"
+#include "storage/text.h"
 
 namespace warplab::toolchain {
 

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <set>
+
+#include "codegen/algebra.h"
+#include "codegen/transfers.h"
+
+namespace warplab::codegen {
+
+// A load or a store, and what is known of its address.
+struct Access {
+  Access(const jit::Step& of, const Value& held, Algebra& algebra);
+
+  u32 bytes() const { return step.element_bytes * parts; }
+  bool is_store() const { return step.kind == jit::Step::Kind::Store; }
+  bool is_local() const { return space == ptx::Space::Local; }
+  // Every strip's lanes are laid out alike, so that one check in the prelude serves all.
+  bool is_regular() const;
+
+  const jit::Step& step;
+  const u32 parts;
+  ptx::Space space;
+  // Its register, before any displacement.
+  llvm::Value* const pointer;
+  // As the instruction names it, and within `space`.
+  Value named;
+  Value address;
+};
+
+// The loads and stores of one segment. A loop takes them strip by strip, where the interpreter
+// takes each for all threads, so they may share it only if none could see another's bytes change.
+class Accesses {
+ public:
+  Accesses(StripLoop& loop, u32 local_top)
+      : loop_(loop), unit_(loop.unit), once_(loop.prelude), local_top_(local_top) {}
+
+  bool admit(const Access& access) const;
+  std::vector<Value> load(const Access& access);
+  void store(const Access& access, llvm::ArrayRef<Value> values);
+  // Tells the interpreter and its observer of them. All the prelude's guards must have been tested.
+  void announce(u32 segment);
+
+  std::vector<jit::AccessNote> notes;
+
+ private:
+  enum class Relation : u8 { Apart, ProbablyApart, Entangled };
+
+  struct Window {
+    llvm::Value* address = nullptr;
+    llvm::Value* size = nullptr;
+    llvm::Value* bytes = nullptr;
+  };
+  // A regular access in the loop: its first thread's host address, and the bytes that it may touch.
+  struct Placed {
+    Access access;
+    llvm::Value* start = nullptr;
+    llvm::Value* lowest = nullptr;
+    llvm::Value* end = nullptr;
+  };
+  // Moves a strip whose lanes' offsets are known, or one whose are not.
+  using Regular =
+      llvm::function_ref<Transfers::Vectors(llvm::Value* start, llvm::ArrayRef<i64> offsets)>;
+  using Scattered =
+      llvm::function_ref<Transfers::Vectors(llvm::Value* start, llvm::Value* offsets)>;
+
+  static Relation relation(const Access& a, const Access& b);
+  Window begin(const Access& access);
+  llvm::Value* place(const Access& access);
+  std::pair<llvm::Value*, llvm::Value*> extent_of(const Access& access);
+  void keep_apart(const Placed& a, const Placed& b);
+  void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip);
+  llvm::Value* in_range(llvm::Value* offsets, llvm::Value* size, u32 bytes);
+  Transfers::Vectors move(const Access& access, Regular regular, Scattered scattered);
+  Transfers::Vectors move_irregular(const Access& access, Regular regular, Scattered scattered);
+  Transfers::Vectors move_local(const Access& access, llvm::ArrayRef<llvm::Value*> stored);
+
+  StripLoop& loop_;
+  Unit& unit_;
+  Builder& once_;
+  const u32 local_top_;
+  std::vector<Placed> placed_;
+  std::vector<llvm::Value*> observed_;
+  std::vector<llvm::Value*> global_stores_;
+  std::set<std::pair<u32, const Table*>> prefetched_;
+  bool has_irregular_store_ = false;
+};
+
+}  // namespace warplab::codegen

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <llvm/ADT/BitVector.h>
+
+#include "codegen/unit.h"
+#include "codegen/value.h"
+
+namespace warplab::codegen {
+
+// What is known of a register between segments, when it is in memory.
+struct Register {
+  Width width = Width::Wide;
+  bool is_varying = true;
+  const Table* table = nullptr;
+  llvm::KnownBits known{};
+  Origin origin = kNoOrigin;
+
+  bool operator==(const Register& other) const {
+    return std::tie(width, is_varying, table, origin) ==
+               std::tie(other.width, other.is_varying, other.table, other.origin) &&
+           (is_varying || known == other.known);
+  }
+
+  void make_varying() { *this = {width, true, nullptr, {}, origin}; }
+  // Keeps only what also holds for the other.
+  void meet(const Register& other) {
+    origin = origin == other.origin ? origin : kNoOrigin;
+    if (is_varying || other.is_varying || table != other.table || width != other.width)
+      return make_varying();
+    known = known.intersectWith(other.known);
+  }
+
+  jit::Holding holding(u32 slot, Unit& unit) const {
+    if (is_varying) return {slot, width};
+    return {slot, width, unit.number_of(table), known.Zero.getZExtValue(),
+            known.One.getZExtValue()};
+  }
+};
+
+// By slot.
+using Registers = std::map<u32, Register>;
+using Slots = llvm::BitVector;
+
+inline void keep_only(Registers& registers, const Slots& live) {
+  std::erase_if(registers, [&](const auto& entry) { return !live[entry.first]; });
+}
+
+inline std::vector<jit::Holding> holdings_of(const Registers& registers, Unit& unit) {
+  std::vector<jit::Holding> holdings;
+  for (const auto& [slot, held] : registers) holdings.push_back(held.holding(slot, unit));
+  return holdings;
+}
+
+}  // namespace warplab::codegen

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "codegen/strip_loop.h"
+
+namespace warplab::codegen {
+
+// Moves one strip's elements between vectors and host memory that is known to be there. Each lane
+// has `parts` elements side by side, and there is one vector for each part. Offsets are in bytes.
+class Transfers {
+ public:
+  using Vectors = std::vector<llvm::Value*>;
+
+  // Memory that `is_private` belongs to this worker, so a store may write old values back.
+  Transfers(StripLoop& loop, unsigned element_bytes, unsigned parts, bool is_private);
+
+  // With the lanes' offsets known, every lane's elements must be there, running or not.
+  Vectors load(llvm::Value* start, llvm::ArrayRef<i64> offsets);
+  void store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values);
+
+  // The same for offsets of 32 bits, of which only the running lanes' are valid.
+  Vectors gather(llvm::Value* start, llvm::Value* offsets);
+  void scatter(llvm::Value* start, llvm::Value* offsets, const Vectors& values);
+
+ private:
+  // Loads `length` elements at each place, and picks each lane's from among them all.
+  Vectors load_and_pick(llvm::ArrayRef<llvm::Value*> places, unsigned length,
+                        llvm::function_ref<int(unsigned lane, unsigned part)> position);
+  void store_each(llvm::Value* start, llvm::Value* offsets, const Vectors& values,
+                  llvm::Value* lanes);
+
+  StripLoop& loop_;
+  Unit& unit_;
+  Builder& at_;
+  const unsigned element_bytes_;
+  const unsigned parts_;
+  const bool is_private_;
+  llvm::Type* const element_;
+};
+
+}  // namespace warplab::codegen
