@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels.cuh"
+#include "unseen.h"
 
 enum class Element { Float, Double, Unsigned };
 
@@ -103,5 +104,34 @@ inline std::vector<Case> light_cases(int shrink) {
       line("sigmoid", sigmoid, some, {floats(some)}, floats(some)),
       line("sorting_step", sorting_step, some, {words(some)}, words(some)),
       line("sparse_product", sparse_product, million, {words(many), floats(many)}, floats(million)),
+  };
+}
+
+inline Case on_grid(Case test, dim3 grid) {
+  test.grid = grid;
+  return test;
+}
+
+inline std::vector<Case> unseen_cases() {
+  const int million = 1 << 20, pooled = 56 * 56 * 1024;
+  const Array vector = floats(4 * million), matrix = floats(512 * 512);
+  const Array cube = doubles(32 * 256 * 256);
+  return {
+      on_grid(line("softmax_rows", softmax_rows, 0, {vector}, vector), 4096),
+      line("matrix_vector", matrix_vector, 2048, {vector, floats(2048)}, floats(2048)),
+      on_grid(square("register_tiles", register_tiles, 512, {matrix, matrix}, matrix), {8, 8}),
+      line("bitonic_block", bitonic_block, million, {words(million)}, words(million)),
+      line("nearest_centre", nearest_centre, million, {vector, floats(128)}, words(million)),
+      square("game_of_life", game_of_life, 2048, {words(million)}, words(million)),
+      line("random_walk", random_walk, million / 2, {words(million)}, words(million / 2)),
+      line("binary_search", binary_search, million, {words(million), words(4096)}, words(million)),
+      square("heat_3d", heat_3d, 256, {cube}, cube),
+      square("median_of_nine", median_of_nine, 1024, {floats(million)}, floats(million)),
+      line("option_prices", option_prices, 4 * million, {vector, vector}, vector),
+      line("max_pool", max_pool, pooled, {floats(4 * pooled)}, floats(pooled)),
+      square("bilinear_turn", bilinear_turn, 2048, {vector}, vector),
+      on_grid(line("count_matches", count_matches, 8 * million, {words(8 * million)}, words(33)),
+              256),
+      line("tiled_bodies", tiled_bodies, 8192, {floats(3 * 8192)}, floats(8192)),
   };
 }

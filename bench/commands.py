@@ -1,6 +1,6 @@
 """Prints what a second core gains, and what profile and check cost beside run.
 
-python3 bench/commands.py [light | KERNEL...]
+python3 bench/commands.py [light | unseen | KERNEL...]
 """
 
 import statistics

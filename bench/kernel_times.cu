@@ -1,5 +1,5 @@
 // Prints each kernel's name, and its best wall and CPU time in milliseconds.
-// Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [light | NAME...]
+// Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [light | unseen | NAME...]
 #include <cstdio>
 #include <cstdlib>
 

@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
@@ -34,10 +35,12 @@ struct OpenCl {
     if (!file) throw std::runtime_error("cannot read " + source_path);
     std::stringstream contents;
     contents << file.rdbuf();
+    const std::string options =
+        "-I" + std::filesystem::absolute(source_path).parent_path().string();
     const std::string source = contents.str();
     const char* text = source.c_str();
     program = CL_CREATE(clCreateProgramWithSource, context, 1, &text, nullptr);
-    CL_CALL(clBuildProgram, program, 1, &device, "", nullptr, nullptr);
+    CL_CALL(clBuildProgram, program, 1, &device, options.c_str(), nullptr, nullptr);
   }
 
   static cl_device_id find_device(const std::string& platform) {
