@@ -1,5 +1,6 @@
 #include "codegen/accesses.h"
 
+#include "codegen/lane_addresses.h"
 #include "exec/memory/addresses.h"
 #include "exec/memory/local_memory.h"
 
@@ -16,8 +17,6 @@ std::vector<i64> strided(unsigned lanes, i64 stride) {
   for (unsigned lane = 0; lane < lanes; ++lane) offsets.push_back(lane * stride);
   return offsets;
 }
-
-llvm::Value* all_of(Builder& at, llvm::Value* truths) { return at.CreateAndReduce(truths); }
 
 // The bytes that all the threads of a regular access would touch, from its first thread's.
 std::pair<i64, i64> whole_extent(const Access& access) {
@@ -191,20 +190,6 @@ llvm::Value* Accesses::place(const Access& access) {
   return start;
 }
 
-// Rotating puts a misaligned offset out of range too.
-llvm::Value* Accesses::in_range(llvm::Value* offsets, llvm::Value* size, u32 bytes) {
-  Builder& at = loop_.body;
-  llvm::Type* type = offsets->getType();
-  const int shift = std::countr_zero(bytes);
-  llvm::Value* count =
-      once_.CreateZExtOrTrunc(once_.CreateLShr(size, shift), type->getScalarType());
-  llvm::Value* index =
-      shift == 0 ? offsets
-                 : at.CreateIntrinsic(type, llvm::Intrinsic::fshr,
-                                      {offsets, offsets, llvm::ConstantInt::get(type, shift)});
-  return at.CreateICmpULT(index, once_.CreateVectorSplat(unit_.lanes, count));
-}
-
 Transfers::Vectors Accesses::move(const Access& access, Regular regular, Scattered scattered) {
   if (!access.is_regular()) return move_irregular(access, regular, scattered);
   llvm::Value* start = place(access);
@@ -250,16 +235,13 @@ Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regula
   Builder& at = loop_.body;
   const Window window = begin(access);
   has_irregular_store_ |= access.is_store();
-  llvm::Type* type = access.address.type();
   loop_.guard(once_.CreateIsNull(once_.CreateAnd(window.address, access.bytes() - 1)));
-  llvm::Value* whole =
-      at.CreateSub(loop_.lanes_of(access.address),
-                   once_.CreateVectorSplat(unit_.lanes, once_.CreateTrunc(window.address, type)));
-  llvm::Value* is_valid = in_range(whole, window.size, access.bytes());
-  loop_.check(all_of(at, at.CreateOr(is_valid, at.CreateNot(loop_.active))));
-  llvm::Value* offsets = at.CreateTrunc(whole, unit_.strip_of(at.getInt32Ty()));
+  const auto [offsets, is_valid] = place_lanes(loop_, loop_.lanes_of(access.address),
+                                               window.address, window.size, access.bytes());
+  loop_.check_lanes(is_valid);
   llvm::Value* first = at.CreateExtractElement(offsets, u64{0});
   llvm::Value* distances = at.CreateSub(offsets, at.CreateVectorSplat(unit_.lanes, first));
+  llvm::Value* valid_lanes = unit_.bits_of(at, is_valid);
 
   llvm::BasicBlock* done = unit_.new_block();
   std::vector<llvm::PHINode*> joined;
@@ -276,10 +258,10 @@ Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regula
     const std::vector<i64> lanes = strided(unit_.lanes, stride);
     llvm::BasicBlock* fits = unit_.new_block();
     llvm::BasicBlock* differs = unit_.new_block();
-    at.CreateCondBr(
-        all_of(at, at.CreateAnd(is_valid, at.CreateICmpEQ(
-                                              distances, unit_.vector_of(at.getInt32Ty(), lanes)))),
-        fits, differs);
+    llvm::Value* matches = at.CreateICmpEQ(distances, unit_.vector_of(at.getInt32Ty(), lanes));
+    at.CreateCondBr(at.CreateICmpEQ(at.CreateAnd(unit_.bits_of(at, matches), valid_lanes),
+                                    at.getIntN(unit_.lanes, low_bits(unit_.lanes))),
+                    fits, differs);
     at.SetInsertPoint(fits);
     join(regular(at.CreatePtrAdd(window.bytes, at.CreateZExt(first, at.getInt64Ty())), lanes));
     at.SetInsertPoint(differs);
@@ -301,9 +283,9 @@ Transfers::Vectors Accesses::move_local(const Access& access, llvm::ArrayRef<llv
     loop_.guard(once_.CreateICmpULT(address.ir,
                                     once_.getInt64(local_top_ / access.bytes() * access.bytes())));
   } else {
-    loop_.check(all_of(at, at.CreateOr(in_range(loop_.lanes_of(address), once_.getInt64(local_top_),
-                                                access.bytes()),
-                                       at.CreateNot(loop_.active))));
+    loop_.check_lanes(place_lanes(loop_, loop_.lanes_of(address), once_.getInt64(0),
+                                  once_.getInt64(local_top_), access.bytes())
+                          .is_valid);
   }
   Builder& addressing = is_uniform ? once_ : at;
   llvm::Value* first =
@@ -398,7 +380,8 @@ void Accesses::announce(u32 segment) {
   for (std::size_t index = 0; index < observed_.size(); ++index)
     Unit::store(once_, observed_[index],
                 unit_.field(once_, offsetof(jit::Frame, addresses) + index * sizeof(u64)));
-  if (!observed_.empty()) unit_.call_out(once_, offsetof(jit::Frame, report), segment);
+  if (!observed_.empty())
+    loop_.await_consent(unit_.call_out(once_, offsetof(jit::Frame, report), segment));
 }
 
 }  // namespace warplab::codegen

@@ -69,7 +69,6 @@ class Accesses {
   std::pair<llvm::Value*, llvm::Value*> extent_of(const Access& access);
   void keep_apart(const Placed& a, const Placed& b);
   void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip);
-  llvm::Value* in_range(llvm::Value* offsets, llvm::Value* size, u32 bytes);
   Transfers::Vectors move(const Access& access, Regular regular, Scattered scattered);
   Transfers::Vectors move_irregular(const Access& access, Regular regular, Scattered scattered);
   Transfers::Vectors move_local(const Access& access, llvm::ArrayRef<llvm::Value*> stored);

@@ -214,9 +214,7 @@ Value Algebra::select(const Value& condition, const Value& a, const Value& b) {
 }
 
 Value Algebra::seldom(const Value& truth) {
-  // An observer would hear of the loads again.
-  const bool may_redo = !loop_.has_stores && !unit_.description.reports_accesses;
-  if (!truth.is_lanes() || !unit_.description.speculates || !may_redo) return truth;
+  if (!truth.is_lanes() || !unit_.description.speculates || loop_.has_stores) return truth;
   loop_.suspect(truth.ir);
   return constant(1, 0);
 }

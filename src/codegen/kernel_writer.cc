@@ -137,7 +137,7 @@ class KernelWriter {
     for (const Edge& edge : place.edges) meet(place.registers, edge.registers);
     keep_only(place.registers, slots_of(description_, node().live_in));
     for (auto& [slot, held] : place.registers) {
-      if (waiting_.overwritten[node_][slot]) held.make_varying();
+      if (waiting_.overwritten[node_][slot]) held.lose_base();
     }
     for (Edge& edge : place.edges) write_edge(edge, place.registers);
     unit_.product.holdings[node_] = holdings_of(place.registers, unit_);
@@ -152,8 +152,8 @@ class KernelWriter {
     std::vector<Slots> live(steps.size() + 1, live_at_end);
     for (std::size_t index = steps.size(); index-- > 0;) {
       live[index] = live[index + 1];
-      for (const jit::Place& result : steps[index].results) live[index].reset(result.slot);
-      for (const jit::Place& source : steps[index].sources) {
+      for (const jit::Place& result : results_of(steps[index])) live[index].reset(result.slot);
+      for (const jit::Place& source : sources_of(steps[index])) {
         if (!source.is_constant) live[index].set(source.slot);
       }
     }
@@ -207,7 +207,7 @@ class KernelWriter {
       for (auto& [slot, held] : wanted) {
         const auto before = place.registers.find(slot);
         if (before != place.registers.end() && before->second == held) continue;
-        if (lessons_.attempts > kPatientAttempts) held.known.resetAll();
+        if (lessons_.attempts > kPatientAttempts && !held.known.isConstant()) held.forget_bits();
         meet(lessons_.from_later[target], {{slot, held}});
       }
     }

@@ -14,32 +14,49 @@ struct Register {
   const Table* table = nullptr;
   llvm::KnownBits known{};
   Origin origin = kNoOrigin;
+  // A constant whose base other threads may have replaced.
+  bool is_stale = false;
 
   bool operator==(const Register& other) const {
-    return std::tie(width, is_varying, table, origin) ==
-               std::tie(other.width, other.is_varying, other.table, other.origin) &&
+    return std::tie(width, is_varying, table, origin, is_stale) ==
+               std::tie(other.width, other.is_varying, other.table, other.origin, other.is_stale) &&
            (is_varying || known == other.known);
   }
 
   void make_varying() { *this = {width, true, nullptr, {}, origin}; }
+  void lose_base() {
+    is_stale = true;
+    if (is_varying || !known.isConstant()) make_varying();
+  }
+  void forget_bits() { is_stale ? make_varying() : known.resetAll(); }
   // Keeps only what also holds for the other.
   void meet(const Register& other) {
     origin = origin == other.origin ? origin : kNoOrigin;
     if (is_varying || other.is_varying || table != other.table || width != other.width)
       return make_varying();
     known = known.intersectWith(other.known);
+    if (is_stale || other.is_stale) lose_base();
   }
 
   jit::Holding holding(u32 slot, Unit& unit) const {
     if (is_varying) return {slot, width};
-    return {slot, width, unit.number_of(table), known.Zero.getZExtValue(),
-            known.One.getZExtValue()};
+    return {
+        slot,    width, unit.number_of(table), known.Zero.getZExtValue(), known.One.getZExtValue(),
+        is_stale};
   }
 };
 
 // By slot.
 using Registers = std::map<u32, Register>;
 using Slots = llvm::BitVector;
+
+// With those of its probe.
+inline auto results_of(const jit::Step& step) {
+  return llvm::concat<const jit::Place>(step.probe.results, step.results);
+}
+inline auto sources_of(const jit::Step& step) {
+  return llvm::concat<const jit::Place>(step.probe.sources, step.sources);
+}
 
 inline void keep_only(Registers& registers, const Slots& live) {
   std::erase_if(registers, [&](const auto& entry) { return !live[entry.first]; });

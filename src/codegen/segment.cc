@@ -121,8 +121,46 @@ Segment::Verdict Segment::add_access(const Step& step) {
   return Verdict::Added;
 }
 
+bool Segment::require(const jit::Probe& probe) {
+  // The interpreter reads them all, if it comes to that.
+  for (const jit::Place& source : probe.sources) read(source);
+  for (const auto [source, mask, lowest, highest] : probe.bounds) {
+    Value value = read(probe.sources[source]);
+    const unsigned bits = value.bits();
+    const auto number = [&](u64 whole) { return algebra_.constant(bits, whole); };
+    if ((~mask & low_bits(bits)) != 0)
+      value = algebra_.binary(Instruction::And, value, number(mask));
+    if (lowest != 0) value = algebra_.binary(Instruction::Sub, value, number(lowest));
+    const Value strays = algebra_.compare(llvm::CmpInst::ICMP_UGT, value,
+                                          number(std::min(highest, low_bits(bits)) - lowest));
+    Builder& once = loop_.prelude;
+    if (!strays.is_lanes()) {
+      loop_.guard(once.CreateNot(
+          strays.is_uniform() ? strays.ir
+                              : unit_.any(once, once.CreateAnd(mask_of(strays), loop_.running))));
+    } else if (loop_.has_stores) {
+      return false;
+    } else {
+      loop_.suspect(strays.ir);
+    }
+  }
+  return true;
+}
+
 Segment::Verdict Segment::add(const Step& step) {
   if (note_.end_op - note_.first_op >= kLongestSegment) return Verdict::NeedsNewSegment;
+  if (step.kind != Step::Kind::Interpret && !require(step.probe)) return Verdict::NeedsNewSegment;
+  if (const Verdict verdict = add_op(step); verdict != Verdict::Added) return verdict;
+  for (const jit::Place& result : step.probe.results) {
+    if (std::ranges::count(step.results, result.slot, &jit::Place::slot) == 0)
+      write(result, read({.width = result.width, .is_constant = true}));
+  }
+  if (note_.end_op == 0) note_.first_op = step.first_op;
+  note_.end_op = step.op + 1;
+  return Verdict::Added;
+}
+
+Segment::Verdict Segment::add_op(const Step& step) {
   switch (step.kind) {
     case Step::Kind::Compute: {
       const llvm::Function* function = setting_.functions.find(step.function);
@@ -164,8 +202,6 @@ Segment::Verdict Segment::add(const Step& step) {
     case Step::Kind::InterpretOnce:
       return Verdict::NeedsInterpreter;
   }
-  if (note_.end_op == 0) note_.first_op = step.op;
-  note_.end_op = step.op + 1;
   return Verdict::Added;
 }
 
@@ -186,12 +222,15 @@ void Segment::store_lanes(u32 slot, const Written& written) {
   Builder& at = loop_.body;
   if (is_early) at.SetInsertPoint(written.known_at);
   llvm::Value* row = loop_.row(at, slot, written.width);
-  llvm::Type* in_memory =
-      written.width == Width::Predicate ? unit_.integer(unit_.lanes) : lanes->getType();
-  if (setting_.shared_slots[slot])
-    lanes = at.CreateSelect(loop_.active, lanes,
-                            at.CreateBitCast(Unit::load(at, in_memory, row), lanes->getType()));
-  Unit::store(at, at.CreateBitCast(lanes, in_memory), row);
+  const bool is_truth = written.width == Width::Predicate;
+  if (is_truth) lanes = unit_.bits_of(at, lanes);
+  if (setting_.shared_slots[slot]) {
+    llvm::Value* before = Unit::load(at, lanes->getType(), row);
+    lanes = is_truth
+                ? at.CreateXor(before, at.CreateAnd(at.CreateXor(before, lanes), loop_.active_bits))
+                : at.CreateSelect(loop_.active, lanes, before);
+  }
+  Unit::store(at, lanes, row);
 }
 
 void Segment::store_once(u32 slot, const Written& written) {
@@ -241,18 +280,23 @@ llvm::BasicBlock* Segment::finish(const Slots& live) {
 llvm::BasicBlock* interpret(const Setting& setting, Registers& registers, llvm::BasicBlock* start,
                             const Step& step, const Slots& live_after) {
   Unit& unit = setting.unit;
-  jit::SegmentNote note{setting.node, step.op, step.op + 1, true};
-  for (const jit::Place& source : step.sources) {
+  jit::SegmentNote note{setting.node, step.first_op, step.op + 1, true};
+  for (const jit::Place& source : sources_of(step)) {
     const auto found = registers.find(source.slot);
     if (!source.is_constant && found != registers.end())
       note.inputs.push_back(found->second.holding(source.slot, unit));
+  }
+  for (const jit::Place& result : step.probe.results) {
+    const auto zero = llvm::APInt::getZero(unit.type_of(result.width)->getBitWidth());
+    registers[result.slot] = {result.width, false, nullptr, llvm::KnownBits::makeConstant(zero)};
   }
   for (const jit::Place& result : step.results) {
     registers[result.slot] = {result.width, step.kind != Step::Kind::InterpretOnce, nullptr,
                               llvm::KnownBits(unit.type_of(result.width)->getBitWidth())};
   }
   describe_end(note, registers, live_after, unit, [&](u32 slot) {
-    return std::ranges::count(step.results, slot, &jit::Place::slot) != 0;
+    return llvm::any_of(results_of(step),
+                        [&](const jit::Place& each) { return each.slot == slot; });
   });
 
   Builder at = unit.builder(start);

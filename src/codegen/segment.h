@@ -41,6 +41,9 @@ class Segment {
     llvm::Instruction* known_at = nullptr;
   };
 
+  Verdict add_op(const jit::Step& step);
+  // Returns false if it cannot be done in this segment.
+  bool require(const jit::Probe& probe);
   Verdict add_access(const jit::Step& step);
   void write(const jit::Place& result, const Value& value);
   void write_loaded(const jit::Step& step, llvm::ArrayRef<Value> elements);

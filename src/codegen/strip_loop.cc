@@ -25,7 +25,7 @@ StripLoop::StripLoop(Unit& owner, llvm::BasicBlock* start, llvm::Value* threads)
               ? body.getInt64(0)
               : count_zeros(body, llvm::Intrinsic::cttz, strips_left_);
   active_bits = bits_of_strip(body, threads, strip);
-  active = body.CreateBitCast(active_bits, unit.strip_of(body.getInt1Ty()));
+  active = unit.truths_of(body, active_bits);
 }
 
 llvm::Value* StripLoop::bits_of_strip(Builder& at, llvm::Value* mask, llvm::Value* index) const {
@@ -43,11 +43,20 @@ llvm::BasicBlock* StripLoop::fail_with(llvm::function_ref<llvm::Value*(Builder&)
 
 void StripLoop::test_guards() {
   if (guards_ == prelude.getTrue()) return;
-  if (unguarded_ == nullptr) unguarded_ = fail_with([&](Builder&) { return running; });
+  if (unguarded_ == nullptr) {
+    unguarded_ = fail_with([&](Builder& at) {
+      Unit::store(at, at.getInt32(0), unit.field(at, offsetof(jit::Frame, reported_until)));
+      return running;
+    });
+  }
   unit.require(prelude, std::exchange(guards_, prelude.getTrue()), unguarded_);
 }
 
-void StripLoop::check(llvm::Value* condition) {
+void StripLoop::await_consent(llvm::Value* is_given) {
+  unit.require(prelude, is_given, fail_with([&](Builder&) { return running; }));
+}
+
+void StripLoop::check_lanes(llvm::Value* truths) {
   if (stuck_ == nullptr) {
     stuck_ = fail_with([&](Builder& at) {
       const unsigned count = unit.mask_type->getNumElements() * exec::kWarpSize / unit.lanes;
@@ -58,14 +67,14 @@ void StripLoop::check(llvm::Value* condition) {
       return at.CreateAnd(unit.load_mask(at, threads_), at.CreateBitCast(whole, unit.mask_type));
     });
   }
-  unit.require(body, condition, stuck_);
+  llvm::Value* failing = body.CreateAnd(unit.bits_of(body, body.CreateNot(truths)), active_bits);
+  unit.require(body, body.CreateIsNull(failing), stuck_);
   keep_loop();
 }
 
 bool StripLoop::test_suspicions() {
   if (suspicions_ == nullptr) return false;
-  check(body.CreateNot(
-      body.CreateOrReduce(body.CreateAnd(std::exchange(suspicions_, nullptr), active))));
+  check_lanes(body.CreateNot(std::exchange(suspicions_, nullptr)));
   return true;
 }
 
@@ -97,7 +106,7 @@ llvm::Value* StripLoop::lanes_of(const Value& value) {
   if (value.bits() == 1) {
     llvm::Value* kept = unit.temporary(unit.mask_type);
     Unit::store(prelude, mask_of(value), kept);
-    return body.CreateBitCast(bits_of_strip(body, kept, strip), unit.strip_of(type));
+    return unit.truths_of(body, bits_of_strip(body, kept, strip));
   }
   const Table& table = *value.table;
   llvm::Value* base = prelude.CreateVectorSplat(unit.lanes, value.ir);

@@ -17,9 +17,12 @@ class StripLoop {
   void guard(llvm::Value* condition) { guards_ = prelude.CreateAnd(guards_, condition); }
   // Call it before the prelude does what only the guards so far make safe.
   void test_guards();
-  // In the loop: this strip and those after it are left to the interpreter unless it holds.
-  void check(llvm::Value* condition);
-  // The same if it holds for a running lane, but only tested by `test_suspicions`.
+  // A guard that is tested at once, for what Frame::report has answered.
+  void await_consent(llvm::Value* is_given);
+  // In the loop: this strip and those after it are left to the interpreter unless these hold in all
+  // its running lanes.
+  void check_lanes(llvm::Value* truths);
+  // The same if one holds in a running lane, but only tested by `test_suspicions`.
   void suspect(llvm::Value* truths) {
     suspicions_ = suspicions_ ? body.CreateOr(suspicions_, truths) : truths;
   }

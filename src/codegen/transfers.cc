@@ -158,7 +158,9 @@ void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vec
   });
   at_.CreateBr(done);
   at_.SetInsertPoint(partly);
-  if (is_wide && unit_.description.simd == exec::SimdLevel::Avx512) {
+  const exec::SimdLevel least_to_mask =
+      element_bytes_ >= 4 ? exec::SimdLevel::Avx2 : exec::SimdLevel::Avx512;
+  if (is_wide && unit_.description.simd >= least_to_mask) {
     for_each_run([&](llvm::Value* run, llvm::Value* active, llvm::Value* place) {
       at_.CreateMaskedStore(run, place, llvm::Align(1), active);
     });

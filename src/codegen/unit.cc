@@ -98,6 +98,16 @@ llvm::Value* Unit::strips_of(Builder& at, llvm::Value* mask) const {
                        integer(std::max(strips, 64U)));
 }
 
+llvm::Value* Unit::truths_of(Builder& at, llvm::Value* bits) const {
+  if (description.simd == exec::SimdLevel::Avx512)
+    return at.CreateBitCast(bits, strip_of(at.getInt1Ty()));
+  // Without mask registers, LLVM would do that cast one lane at a time.
+  const std::vector<i64> own(exec::kLaneBit.begin(), exec::kLaneBit.begin() + lanes);
+  return at.CreateIsNotNull(
+      at.CreateAnd(at.CreateVectorSplat(lanes, at.CreateZExt(bits, at.getInt32Ty())),
+                   vector_of(at.getInt32Ty(), own)));
+}
+
 llvm::Value* Unit::any(Builder& at, llvm::Value* mask) const {
   return at.CreateIsNotNull(
       at.CreateBitCast(at.CreateIsNotNull(mask), integer(mask_type->getNumElements())));

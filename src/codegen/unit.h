@@ -19,8 +19,9 @@ using jit::Width;
 class Unit {
  public:
   static constexpr const char* kEntryName = "kernel";
+  // Two vectors of AVX2 or NEON hide more of each other's waiting than they lose in registers.
   static unsigned lanes_for(exec::SimdLevel level) {
-    return level == exec::SimdLevel::Avx512 ? 16 : 8;
+    return level == exec::SimdLevel::Baseline ? 8 : 16;
   }
 
   Unit(llvm::Module& into, const jit::Description& described, Tables& known_tables);
@@ -71,6 +72,11 @@ class Unit {
   llvm::Constant* mask_where(llvm::function_ref<bool(unsigned thread)> holds) const;
   // An integer with a bit for each strip that has any of the mask's threads.
   llvm::Value* strips_of(Builder& at, llvm::Value* mask) const;
+  // Between a strip's truths and an integer with a bit for each.
+  llvm::Value* truths_of(Builder& at, llvm::Value* bits) const;
+  llvm::Value* bits_of(Builder& at, llvm::Value* truths) const {
+    return at.CreateBitCast(truths, integer(lanes));
+  }
   llvm::Value* any(Builder& at, llvm::Value* mask) const;
 
   // Adds the note to the product, and calls one of the frame's functions with it.

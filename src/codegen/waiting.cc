@@ -36,8 +36,12 @@ Waiting::Waiting(const jit::Description& description, const std::vector<bool>& d
     const jit::Node& node = description.nodes[index];
     Slots written(description.slots);
     for (const jit::Step& step : llvm::concat<const jit::Step>(node.steps, node.passes)) {
-      for (const jit::Place& result : step.results) written.set(result.slot);
+      for (const jit::Place& result : results_of(step)) written.set(result.slot);
     }
+    // A stale constant gets its base back whenever the interpreter looks.
+    Slots stale = slots_of(description, node.live_in);
+    stale &= overwritten[index];
+    written |= stale;
     for (const u32 place : at[index]) {
       needed[index] |= slots_of(description, description.nodes[place].live_in);
       overwritten[place] |= written;

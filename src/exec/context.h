@@ -183,7 +183,7 @@ class Context {
   // Tells the observer, once for each state space that the addresses lie in.
   WARPLAB_INLINE void report_access(const Op* op, Space space, AccessKind kind, u32 size,
                                     const ThreadSet& threads, const Addresses& addresses) const {
-    if (observer == nullptr || threads.empty()) return;
+    if (observer == nullptr || threads.empty() || op->id < reported_until) return;
     const Access access{*op->instruction, kind, space, size, threads, addresses};
     space == Space::Generic ? report_generic_access(access) : observer->on_access(*this, access);
   }
@@ -204,6 +204,8 @@ class Context {
 
   Block* block = nullptr;
   Group* group = nullptr;
+  // While compiled code has some ops redone: the observer has heard of those before this Op::id.
+  u32 reported_until = 0;
   std::optional<Fault> fault;
   bool made_progress = false;
   // See Launch::Worker::resume.

@@ -32,9 +32,14 @@ class Observer {
   virtual void on_block_end(const View& /*view*/) {}
   virtual void on_exit(const View& /*view*/, const ThreadSet& /*threads*/) {}
 
-  // Needs Instrumentation::memory_accesses. It comes before the access, which may then fault,
-  // unless allows_compiling lets a load go first.
+  // Needs Instrumentation::memory_accesses. It comes before the access, which may then fault.
   virtual void on_access(const View& /*view*/, const Access& /*access*/) {}
+  // The same from compiled code, in order but not at its moment. False, with nothing done, leaves
+  // the access to the interpreter.
+  virtual bool on_compiled_access(const View& view, const Access& access) {
+    on_access(view, access);
+    return true;
+  }
   virtual void on_fence(const View& /*view*/, const lower::Instruction& /*fence*/) {}
 
   // A `$probe` from Instrumentation::rewrites. It is the observer's own instruction, so it has a

@@ -24,6 +24,11 @@ class Observers final : public Observer {
       if (needs.memory_accesses) observer->on_access(view, access);
     }
   }
+  bool on_compiled_access(const View& view, const Access& access) override {
+    return std::ranges::all_of(members_, [&](const Member& member) {
+      return !member.needs.memory_accesses || member.observer->on_compiled_access(view, access);
+    });
+  }
   void on_fence(const View& view, const lower::Instruction& fence) override {
     tell(&Observer::on_fence, view, fence);
   }

@@ -58,11 +58,20 @@ class Describer {
     node.live_in = with_kept(live_at(*from.block, 0));
     const Op* op = from.first;
     node.only_exits = op->instruction != nullptr && op->instruction->is(Opcode::Exit);
-    if (op->instruction == nullptr) node.steps.push_back({.op = op++->id});
+    if (op->instruction == nullptr) {
+      node.steps.push_back({.first_op = op->id, .op = op->id});
+      ++op;
+    }
     const std::vector<Instruction>& instructions = from.block->instructions;
     std::size_t index = 0;
-    for (; index + 1 < instructions.size() && !needs_scheduler(*op); ++index, ++op)
-      node.steps.push_back(step_of(*op));
+    for (; index + 1 < instructions.size() && !needs_scheduler(*op); ++index, ++op) {
+      const Op* first = op;
+      if (op->instruction->precedes_access) {
+        ++index;
+        ++op;
+      }
+      node.steps.push_back(step_of(*first, *op));
+    }
     node.last_op = static_cast<u32>(op - kernel_.ops().data());
     node.live_at_end = with_kept(live_at(*from.block, index));
 
@@ -135,10 +144,24 @@ class Describer {
     node.targets = {target};
   }
 
-  Step step_of(const Op& op) const {
-    Step step{.op = op.id};
-    for (const exec::Operand& result : op.results) step.results.push_back(place_of(result, *in_));
-    for (const exec::Operand& source : op.sources) step.sources.push_back(place_of(source, *in_));
+  std::vector<Place> places_of(std::span<const exec::Operand> operands) const {
+    std::vector<Place> places;
+    for (const exec::Operand& operand : operands) places.push_back(place_of(operand, *in_));
+    return places;
+  }
+
+  // They are one op, or an access and its probe.
+  Step step_of(const Op& first, const Op& op) const {
+    Step step{.first_op = first.id, .op = op.id};
+    if (const auto& bounds = first.instruction->idle_within) {
+      step.probe = {places_of(first.results), places_of(first.sources), *bounds};
+      if (&first == &op) {
+        step.kind = Kind::Nothing;
+        return step;
+      }
+    }
+    step.results = places_of(op.results);
+    step.sources = places_of(op.sources);
     if (op.supported) step.kind = classify(op, step);
     return step;
   }
@@ -169,7 +192,8 @@ class Describer {
         !kernel_.instrumentation().memory_accesses) {
       return Kind::Barrier;
     }
-    return is_block_barrier(instruction) ? Kind::InterpretOnce : Kind::Interpret;
+    return is_block_barrier(instruction) || instruction.is(Opcode::Probe) ? Kind::InterpretOnce
+                                                                          : Kind::Interpret;
   }
 
   Kind classify_special(const Instruction& instruction, Step& step) const {
@@ -209,6 +233,7 @@ class Describer {
     // Compiled code may move a vector in parts, which a thread that polls could notice.
     if (op.polls || (has_polls_ && bytes > step.element_bytes)) return Kind::Interpret;
     if (!instruction.is(Opcode::St)) return Kind::Load;
+    if (kernel_.instrumentation().follows_values) return Kind::Interpret;
     step.sources.resize(1 + bytes / step.element_bytes);
     return Kind::Store;
   }

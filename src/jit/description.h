@@ -7,6 +7,12 @@
 #include "exec/values/simd.h"
 #include "lower/program.h"
 
+namespace warplab::lower {
+void serialize(auto& archive, Bound& bound) {
+  archive(bound.source, bound.mask, bound.lowest, bound.highest);
+}
+}  // namespace warplab::lower
+
 // What src/codegen is told of a kernel: its calls inlined, and its launch's constants filled in.
 // Slots and local addresses count from the kernel's own frame.
 namespace warplab::jit {
@@ -21,6 +27,15 @@ struct Place {
   u64 bits = 0;
 
   void serialize(auto& archive) { archive(slot, width, is_constant, bits); }
+};
+
+// An observer's `$probe`, which only zeroes its results while its bounds hold.
+struct Probe {
+  std::vector<Place> results;
+  std::vector<Place> sources;
+  std::vector<lower::Bound> bounds;
+
+  void serialize(auto& archive) { archive(results, sources, bounds); }
 };
 
 struct Step {
@@ -45,8 +60,10 @@ struct Step {
   };
 
   Kind kind = Kind::Interpret;
-  // Op::id.
+  // Op::id. The first is the probe's, if one comes before.
+  u32 first_op = 0;
   u32 op = 0;
+  Probe probe;
   std::vector<Place> results;
   std::vector<Place> sources;
   std::string function;
@@ -59,8 +76,8 @@ struct Step {
   bool observed = false;
 
   void serialize(auto& archive) {
-    archive(kind, op, results, sources, function, number, table, space, element_bytes, extends_sign,
-            observed);
+    archive(kind, first_op, op, probe, results, sources, function, number, table, space,
+            element_bytes, extends_sign, observed);
   }
 };
 

@@ -47,11 +47,14 @@ struct Frame {
   std::array<u32, 3> grid_size{};
   // Set by a store to global memory.
   u64 made_progress = 0;
+  // For `interpret`, as in exec::Context.
+  u32 reported_until = 0;
 
   Call interpret = nullptr;
   // The interpreter goes on from the segment's first op.
   Call leave = nullptr;
-  // Tells the observer of the segment's accesses, whose bases are in `addresses`.
+  // Tells the observer of the segment's accesses, whose bases are in `addresses`. False asks for
+  // `interpret` instead.
   Call report = nullptr;
   Call note_divergence = nullptr;
   std::array<u64, kMostAccesses> addresses{};

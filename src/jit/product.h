@@ -20,8 +20,10 @@ struct Holding {
   // Bits of its base that the code counts on.
   u64 known_zeros = 0;
   u64 known_ones = 0;
+  // Those are all its bits, and the base in memory may be another group's.
+  bool is_stale = false;
 
-  void serialize(auto& archive) { archive(slot, width, table, known_zeros, known_ones); }
+  void serialize(auto& archive) { archive(slot, width, table, known_zeros, known_ones, is_stale); }
 };
 
 struct AccessNote {

@@ -145,14 +145,17 @@ const exec::Pattern* Runner::pattern_of(i32 table) {
 }
 
 void Runner::reveal(std::span<const Holding> holdings, exec::Group& group) {
-  for (const Holding& holding : holdings)
-    group.values[holding.slot].pattern = pattern_of(holding.table);
+  for (const Holding& holding : holdings) {
+    Value& value = group.values[holding.slot];
+    value.pattern = pattern_of(holding.table);
+    if (holding.is_stale) value.base = holding.known_ones;
+  }
 }
 
 bool Runner::adopt(std::span<const Holding> holdings) {
   const exec::RegisterFile& file = context_.block->registers;
   const ThreadSet& threads = context_.threads();
-  for (const auto& [slot, width, table, known_zeros, known_ones] : holdings) {
+  for (const auto& [slot, width, table, known_zeros, known_ones, is_stale] : holdings) {
     Value& value = context_.group->values[slot];
     const exec::Pattern* pattern = pattern_of(table);
     if (table == Holding::kVarying) {
@@ -240,7 +243,10 @@ bool Runner::run_segment(const SegmentNote& segment) {
   }
   const bool is_whole = segment.is_interpreted || rest.of == running.of;
   misses_ += segment.is_interpreted ? 0 : 1;
-  if (!(is_whole ? run_ops(segment) : run_rest_of(segment))) {
+  context_.reported_until = segment.is_interpreted ? 0 : reported_until;
+  const bool has_run = is_whole ? run_ops(segment) : run_rest_of(segment);
+  context_.reported_until = 0;
+  if (!has_run) {
     std::ranges::fill(notes_.waiting, WarpMasks{});
     left_at_ = nullptr;
     return false;
@@ -281,16 +287,29 @@ void Runner::hand_back(const SegmentNote& segment, u32 op) {
 }
 
 bool Runner::report_accesses(const SegmentNote& segment) {
+  if (context_.observer == nullptr) return true;
   enter(segment, running);
   const u64* base = addresses.data();
   for (const AccessNote& access : segment.accesses) {
     if (!access.observed) continue;
     const Op* op = ops_ + access.op;
     const Value held{*base++ - op->sources[0].displacement(), pattern_of(access.table)};
-    context_.report_access(
-        op, op->space, access.is_store ? exec::AccessKind::Write : exec::AccessKind::Read,
-        access.bytes, context_.threads(), exec::Addresses::of(op->sources[0], held));
+    exec::Addresses named = exec::Addresses::of(op->sources[0], held);
+    exec::Space space = op->space;
+    if (space == exec::Space::Generic) {
+      // They are all in one window.
+      const u64 first = named[context_.threads().first()];
+      const exec::Place place = exec::locate(space, first);
+      named.base -= first - place.address;
+      space = place.space;
+    }
+    const auto kind = access.is_store ? exec::AccessKind::Write : exec::AccessKind::Read;
+    reported_until = access.op;
+    if (!context_.observer->on_compiled_access(
+            context_, {*op->instruction, kind, space, access.bytes, context_.threads(), named}))
+      return false;
   }
+  reported_until = segment.end_op;
   return true;
 }
 

@@ -13,9 +13,10 @@ using Rewrite = void (*)(Function&);
 // What an observer needs. A kernel lowered without it pays nothing for it.
 struct Instrumentation {
   bool memory_accesses = false;
-  // The observer needs no `on_exit`, and reads no register but a probe's sources. Loads may be
-  // reported late, still in order. That lets the kernel be compiled.
+  // The observer needs no `on_exit`, and reads no register but a probe's sources.
   bool allows_compiling = false;
+  // It reads what a store writes, and may refuse a compiled load.
+  bool follows_values = false;
   bool basic_blocks = false;
   // Lays shared arrays far apart, so that an overrun never lands in a neighbour.
   bool spread_shared = false;
@@ -26,8 +27,12 @@ struct Instrumentation {
 
   // Makes it serve the other's observer too.
   void merge(const Instrumentation& other) {
+    // One observer would hear twice of a load that the other has refused.
+    const bool clashes =
+        memory_accesses && other.memory_accesses && (follows_values || other.follows_values);
     allows_compiling = (allows_compiling || other.allows_compiling) && may_be_compiled() &&
-                       other.may_be_compiled();
+                       other.may_be_compiled() && !clashes;
+    follows_values |= other.follows_values;
     memory_accesses |= other.memory_accesses;
     basic_blocks |= other.basic_blocks;
     spread_shared |= other.spread_shared;

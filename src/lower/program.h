@@ -59,6 +59,14 @@ struct Operand {
 // The functions outside the PTX that the engine itself knows.
 enum class Builtin : u8 { None, Printf, AssertFail, Free };
 
+// Holds if one of an instruction's sources lies from `lowest` to `highest`, once it is masked.
+struct Bound {
+  u32 source = 0;
+  u64 mask = ~u64{0};
+  u64 lowest = 0;
+  u64 highest = 0;
+};
+
 struct Instruction {
   Form form = Opcode::Unknown;
   std::vector<Operand> results;
@@ -79,6 +87,10 @@ struct Instruction {
   u32 id = 0;
   // The rewrite that added it, if it is a `$probe`.
   Rewrite added_by = nullptr;
+  // While these hold, a `$probe` only zeroes its results, and compiled code may pass it by.
+  std::optional<std::vector<Bound>> idle_within;
+  // The observer uses this `$probe` again when it hears of the next instruction's access.
+  bool precedes_access = false;
   // Added by lowering: a GPU would not execute it.
   bool synthetic = false;
   // Nothing reads its results. An `atom` like this is a `red` on a GPU.

@@ -57,6 +57,8 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
                       std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
                       exercise_.runs_host_code ? "" : product.compiled}};
     for (const u32 seed : exercise_.seeds) invocation.arguments.push_back(std::to_string(seed));
+    // No answer may run code that another has left in a cache, and none runs long enough to gain.
+    invocation.environment["WARPLAB_JIT"] = "off";
     if (stage == Stage::WithoutKernels) invocation.environment["WARPLAB_SKIP_KERNELS"] = "1";
     return builder_.sandbox().run(
         invocation, {.folder = product.compiled.parent_path(), .readable = {product.program}},

@@ -3,11 +3,13 @@
 A program of tests/hardware/faults marks its bug with `// FAULT: kind`, and has none with -DFIXED.
 A program with `CASE(name)` functions is run once for each, and marks `// FAULT name: kind`.
 Either way there must be exactly one finding, of that kind on a marked line, or none without marks.
-Its help must hold the words that advice.toml gives for the program.
+Its help must hold the words that advice.toml gives for the program. Compiling every kernel must
+change nothing in the findings.
 """
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -38,6 +40,11 @@ def runs_of(source):
         yield [], marks_of(text, "")
     if "FIXED" in text:
         yield ["-DFIXED"], set()
+
+
+def findings_in(result):
+    # The host's addresses differ from run to run.
+    return json.loads(re.sub(r"0x[0-9a-f]{9,}", "", result.stdout))["findings"]
 
 
 def is_right(result, source, expected, allowed):
@@ -78,13 +85,19 @@ def main():
         for extra, expected in runs_of(source):
             if options.bugs_only and extra == ["-DFIXED"]:
                 continue
-            result = subprocess.run(
-                [*command, str(source), *extra], capture_output=True, text=True, check=False
+            result, compiled = (
+                subprocess.run([*command, str(source), *extra], capture_output=True, text=True,
+                               env={**os.environ, "WARPLAB_JIT": compiling}, check=False)
+                for compiling in ("off", "eager")
             )
             if not is_right(result, source, expected, options.allow):
                 wrong += 1
                 print(f"WRONG {source.name} {' '.join(extra)}: status {result.returncode}")
                 print(f"expected one of {sorted(expected)}\n{result.stderr}", flush=True)
+            elif findings_in(compiled) != findings_in(result):
+                wrong += 1
+                print(f"DIFFERENT when compiled: {source.name} {' '.join(extra)}")
+                print(result.stderr, compiled.stderr, flush=True)
     return 1 if wrong else 0
 
 

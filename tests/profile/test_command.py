@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from accuracy import ROOT, WARPLAB, profile
 
@@ -65,6 +66,11 @@ class Kernels(unittest.TestCase):
 
     def test_jobs_change_nothing(self):
         self.assertEqual(scene("kernels", "--jobs", 1)[0], scene("kernels", "--jobs", 5)[0])
+
+    def test_compiling_changes_nothing(self):
+        for compiling in ("off", "eager"):
+            with mock.patch.dict(os.environ, WARPLAB_JIT=compiling):
+                self.assertEqual(scene("kernels")[0], self.report)
 
     def test_the_page_is_offline_and_escapes_source(self):
         page = (self.folder / "page.html").read_text()

@@ -18,17 +18,20 @@ if(NOT EXPECTED)
   endif()
 endif()
 
-execute_process(COMMAND "${WARPLAB}" run --lang en "${SOURCE}" ${flags} ${OPTIONS}
-                WORKING_DIRECTORY "${folder}" INPUT_FILE /dev/null OUTPUT_FILE "${ACTUAL}"
-                ERROR_VARIABLE errors RESULT_VARIABLE status)
-if(errors MATCHES "nvcc was not found|NVIDIA's library was not found")
-  message("skipped for want of nvcc")
-  return()
-endif()
+foreach(compiling IN ITEMS off eager)
+  set(ENV{WARPLAB_JIT} ${compiling})
+  execute_process(COMMAND "${WARPLAB}" run --lang en "${SOURCE}" ${flags} ${OPTIONS}
+                  WORKING_DIRECTORY "${folder}" INPUT_FILE /dev/null OUTPUT_FILE "${ACTUAL}"
+                  ERROR_VARIABLE errors RESULT_VARIABLE status)
+  if(errors MATCHES "nvcc was not found|NVIDIA's library was not found")
+    message("skipped for want of nvcc")
+    return()
+  endif()
 
-execute_process(COMMAND diff --unified --text "${EXPECTED}" "${ACTUAL}"
-                OUTPUT_VARIABLE difference RESULT_VARIABLE differs)
-if(differs OR NOT status EQUAL 0)
-  message("${difference}${errors}")
-  message(FATAL_ERROR "${stem}: exit status ${status}; its output is in ${ACTUAL}")
-endif()
+  execute_process(COMMAND diff --unified --text "${EXPECTED}" "${ACTUAL}"
+                  OUTPUT_VARIABLE difference RESULT_VARIABLE differs)
+  if(differs OR NOT status EQUAL 0 OR errors MATCHES "could not be compiled")
+    message("${difference}${errors}")
+    message(FATAL_ERROR "${stem}, compiling ${compiling}: status ${status}; its output is in ${ACTUAL}")
+  endif()
+endforeach()

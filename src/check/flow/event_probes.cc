@@ -103,6 +103,13 @@ class EventProbes {
     probed_.push_back(make_probe(rule, number, {}, std::move(sources), location_));
   }
 
+  // For the first value of the latest probe.
+  void idle_within(lower::Bound bound) {
+    bound.source = kFirstProbed;
+    auto& bounds = probed_.back().idle_within;
+    (bounds ? *bounds : bounds.emplace()).push_back(bound);
+  }
+
   void watch(const Instruction& instruction, const lower::BasicBlock& block) {
     if (instruction.is(Opcode::Pmevent) && instruction.sources.size() == 3) {
       return check_index(instruction);
@@ -118,7 +125,9 @@ class EventProbes {
     } else if (instruction.is(Opcode::Griddepcontrol) && instruction.has(Mod::Wait)) {
       probe(Rule::AwaitGrid, 0);
     } else if (divides_by_variable(instruction)) {
-      probe(Rule::Divide, ptx::byte_size(*instruction.type()), {instruction.sources[1]});
+      const u64 bytes = ptx::byte_size(*instruction.type());
+      probe(Rule::Divide, bytes, {instruction.sources[1]});
+      idle_within({.mask = low_bits(8 * bytes), .lowest = 1, .highest = low_bits(8 * bytes)});
     }
     keep(instruction);
     if (is_cluster_barrier(instruction, Mod::Wait)) probe(Rule::ClusterWait, 0);
@@ -156,7 +165,9 @@ class EventProbes {
     const Operand& index = mark.sources[1];
     const bool is_known = index.is_register() ? !checked_indices_.emplace(index.reg, length).second
                                               : index.bits < length;
-    if (!is_known) probe(Rule::Index, length, {index, mark.sources[2]});
+    if (is_known) return;
+    probe(Rule::Index, length, {index, mark.sources[2]});
+    if (length != 0) idle_within({.highest = length - 1});
   }
 
   void watch_for_nan(const Instruction& operation) {
@@ -174,7 +185,11 @@ class EventProbes {
       operands.push_back(source);
     }
     keep(operation);
-    probe(Rule::MayBeNan, static_cast<u64>(*format_made_by(operation)), std::move(operands));
+    const Format format = *format_made_by(operation);
+    probe(Rule::MayBeNan, static_cast<u64>(format), std::move(operands));
+    const NanTest test = nan_test_of(format_in(result.width, format));
+    idle_within({.mask = test.magnitude, .highest = test.infinity});
+    if (test.is_pair) idle_within({.mask = test.magnitude << 16, .highest = test.infinity << 16});
   }
 
   lower::Function& function_;

@@ -25,7 +25,11 @@ void add_probes(lower::Function& function) {
 }  // namespace
 
 lower::Instrumentation LaunchChecker::instrumentation() {
-  return {.memory_accesses = true, .spread_shared = true, .rewrites = {add_probes}};
+  return {.memory_accesses = true,
+          .allows_compiling = true,
+          .follows_values = true,
+          .spread_shared = true,
+          .rewrites = {add_probes}};
 }
 
 void LaunchChecker::on_block_start(const exec::View& context) {
@@ -39,28 +43,45 @@ void LaunchChecker::on_block_end(const exec::View& context) {
   check_guests_have_left(state_);
 }
 
-void LaunchChecker::on_access(const exec::View& context, const exec::Access& access) {
-  if (access.space == exec::Space::Parameter || access.size == 0) return;
+template <bool kOnlyIfSet>
+WARPLAB_INLINE bool LaunchChecker::watch(const exec::View& context, const exec::Access& access) {
+  if (access.space == exec::Space::Parameter || access.size == 0) return true;
   const Entered entered(state_, context);
   const SiteId site = state_.site(context, access.instruction, access.kind, access.size);
   const bool whole_block = access.threads == state_.whole_block;
   const Extent extent = extent_of(access, whole_block);
   if (access.space == exec::Space::Local) {
-    if (!check_local_bounds(state_, context, access, site, extent)) return;
-    return unset_.on_local_access(context, access, site, extent.span);
+    if (kOnlyIfSet && !state_.block->local_marks.all_set(extent.span)) return false;
+    if (check_local_bounds(state_, context, access, site, extent) && !kOnlyIfSet)
+      unset_.on_local_access(context, access, site, extent.span);
+    return true;
   }
   const Site& facts = state_.device.sites[site];
   const Target target = find_target(state_, context, access.space, extent.span.begin);
   if (target.holds(extent.span) && (extent.aligned || !facts.is_ordinary)) {
-    check_access(context, within(target, access, site, extent.span, whole_block));
+    const RegionAccess found = within(target, access, site, extent.span, whole_block);
+    const UnsetMap& unset = found.region.unset;
+    if (kOnlyIfSet && !unset.all_set() && !unset.all_set(found.footprint)) return false;
+    check_access(context, found, !kOnlyIfSet && !copy_ends_);
+  } else if (kOnlyIfSet) {
+    return false;
   } else {
     check_each_thread(context, access, site);
   }
-  if (!facts.whole_warp) return;
+  if (!facts.whole_warp) return true;
   for (const unsigned warp : access.threads.warps()) {
     state_.block->order.join_lanes(warp, exec::kAllLanes, exec::kAllLanes,
                                    state_.device.timeline.advance());
   }
+  return true;
+}
+
+void LaunchChecker::on_access(const exec::View& context, const exec::Access& access) {
+  watch<false>(context, access);
+}
+
+bool LaunchChecker::on_compiled_access(const exec::View& context, const exec::Access& access) {
+  return watch<true>(context, access);
 }
 
 void LaunchChecker::check_each_thread(const exec::View& context, const exec::Access& access,
@@ -78,7 +99,7 @@ void LaunchChecker::check_each_thread(const exec::View& context, const exec::Acc
     alone.add_thread(thread);
     const exec::Access own{access.instruction, access.kind, access.space,
                            access.size,        alone,       {address}};
-    check_access(context, within(target, own, site, span, false));
+    check_access(context, within(target, own, site, span, false), !copy_ends_);
   });
 }
 
@@ -101,7 +122,7 @@ WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const ex
 }
 
 WARPLAB_INLINE void LaunchChecker::check_access(const exec::View& context,
-                                                const RegionAccess& access) {
+                                                const RegionAccess& access, bool follows_marks) {
   if (const auto& copies = context.block->cluster.copies) [[unlikely]] {
     check_against_copies_in_flight(state_, *copies, access);
   }
@@ -123,7 +144,7 @@ WARPLAB_INLINE void LaunchChecker::check_access(const exec::View& context,
       !access.footprint.is_private())
     state_.repeated_loads.insert(access.site);
   check_for_races(state_, context, access);
-  if (!copy_ends_) unset_.on_access(context, access);
+  if (follows_marks) unset_.on_access(context, access);
 
   const ArrayPtr& array = access.region.array;
   if (access.facts.signals && array->host_visible()) state_.signals_host = true;

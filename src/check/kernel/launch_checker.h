@@ -22,6 +22,7 @@ class LaunchChecker final : public exec::Observer {
   void on_block_start(const exec::View& context) override;
   void on_block_end(const exec::View& context) override;
   void on_access(const exec::View& context, const exec::Access& access) override;
+  bool on_compiled_access(const exec::View& context, const exec::Access& access) override;
   void on_fence(const exec::View& context, const lower::Instruction& fence) override;
   void on_probe(exec::Context& context, const exec::Op& probe) override;
   void on_barrier_arrival(const exec::View& context, const lower::Instruction& barrier, unsigned id,
@@ -46,7 +47,10 @@ class LaunchChecker final : public exec::Observer {
     SpinLock::Guard guard_;
   };
 
-  void check_access(const exec::View& context, const RegionAccess& access);
+  // With kOnlyIfSet, it does nothing and returns false if a register might have to be marked.
+  template <bool kOnlyIfSet>
+  bool watch(const exec::View& context, const exec::Access& access);
+  void check_access(const exec::View& context, const RegionAccess& access, bool follows_marks);
   RegionAccess within(const Target& target, const exec::Access& access, SiteId site, Span span,
                       bool whole_block);
   void check_each_thread(const exec::View& context, const exec::Access& access, SiteId site);

@@ -16,28 +16,6 @@ using exec::LaneMask;
 using exec::ThreadSet;
 using Birth = BlockState::NanBirth;
 
-// A NaN is what exceeds infinity, once its sign is dropped.
-struct NanTest {
-  u64 magnitude;
-  u64 infinity;
-  bool is_pair = false;
-};
-
-NanTest test_of(Format format) {
-  switch (format) {
-    case Format::Half:
-    case Format::HalfPair:
-      return {0x7fff, 0x7c00, format == Format::HalfPair};
-    case Format::Bfloat:
-    case Format::BfloatPair:
-      return {0x7fff, 0x7f80, format == Format::BfloatPair};
-    case Format::Double:
-      return {low_bits(63), u64{0x7ff} << 52};
-    default:
-      return {low_bits(31), 0x7f80'0000};
-  }
-}
-
 template <class Lane>
 WARPLAB_INLINE void find_nans_in_rows(const Context& context, const exec::Operand& operand,
                                       NanTest test, ThreadSet& found) {
@@ -71,9 +49,9 @@ WARPLAB_INLINE void find_nans(const Context& context, const exec::Operand& opera
                               ThreadSet& found) {
   if (format == Format::Double) {
     if (operand.is_constant || operand.width == exec::Width::Wide)
-      find_nans_in_rows<u64>(context, operand, test_of(format), found);
+      find_nans_in_rows<u64>(context, operand, nan_test_of(format), found);
   } else if (operand.is_constant || operand.width == exec::Width::Narrow) {
-    find_nans_in_rows<u32>(context, operand, test_of(format), found);
+    find_nans_in_rows<u32>(context, operand, nan_test_of(format), found);
   }
 }
 
@@ -85,9 +63,7 @@ ThreadSet nans_in(const Context& context, const exec::Operand& operand, Format f
 }
 
 Format format_of(const exec::Op& probe) {
-  const auto format = static_cast<Format>(probe.sources[1].constant.base);
-  if (format != Format::Returned) return format;
-  return probe.sources[2].width == exec::Width::Wide ? Format::Double : Format::Single;
+  return format_in(probe.sources[2].width, static_cast<Format>(probe.sources[1].constant.base));
 }
 
 std::string number_text(u64 bits, Format format) {
@@ -95,7 +71,7 @@ std::string number_text(u64 bits, Format format) {
   if (format == Format::Single) {
     return fmt::format("{:g}", std::bit_cast<float>(static_cast<u32>(bits)));
   }
-  const NanTest test = test_of(format);
+  const NanTest test = nan_test_of(format);
   const int fraction_bits = std::countr_zero(test.infinity);
   const auto top = static_cast<int>(test.infinity >> fraction_bits);
   const auto half = [&](u64 part) {
@@ -153,7 +129,7 @@ ThreadSet stored_nans(const exec::View& context, const RegionAccess& access) {
     const bool is_float = access.access.instruction.type() == ptx::Type::F32;
     access.footprint.threads.for_each([&](unsigned thread) {
       const u64 bits = context.read(value, thread);
-      const NanTest test = test_of(bytes == sizeof(double) ? Format::Double : Format::Single);
+      const NanTest test = nan_test_of(bytes == sizeof(double) ? Format::Double : Format::Single);
       // A GPU's 16-bit NaN is the same in both formats.
       const bool has_half =
           bytes > 1 && bytes <= 4 && !is_float && static_cast<u16>(bits) == 0x7fff;

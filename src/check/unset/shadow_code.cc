@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "check/unset/byte_rules.h"
 #include "check/unset/unwritten_registers.h"
 
 namespace warplab::check {
@@ -131,8 +132,14 @@ class Rewriter {
                           .synthetic = true});
   }
   void probe(Rule rule, u64 number, Operands results, Operands sources) {
-    rewritten_.push_back(
+    const auto shadows = static_cast<u32>(shadow_count(rule, sources.size()));
+    Instruction& made = rewritten_.emplace_back(
         make_probe(rule, number, std::move(results), std::move(sources), location_));
+    made.precedes_access = rule == Rule::Load || rule == Rule::Store;
+    if (!made.precedes_access && rule > Rule::Use) return;
+    made.idle_within.emplace();
+    for (u32 index = 0; index < shadows; ++index)
+      made.idle_within->push_back({kFirstProbed + index});
   }
   void use(Purpose purpose, std::span<const Operand> operands) {
     if (any_shadow(operands)) probe(Rule::Use, static_cast<u64>(purpose), {}, shadows(operands));

@@ -71,6 +71,9 @@ enum class Purpose : u8 { Branch, Address, Atomic, Argument, Store, HostCopy };
 
 enum class ShuffleMode : u8 { Up, Down, Butterfly, Index };
 
+// The sources of a probe that come after its rule and its number start here.
+inline constexpr u32 kFirstProbed = 2;
+
 lower::Instruction make_probe(Rule rule, u64 number, std::vector<lower::Operand> results,
                               std::vector<lower::Operand> sources, u32 location);
 

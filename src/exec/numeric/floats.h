@@ -67,14 +67,9 @@ WARPLAB_INLINE T saturated(T value) {
 
 template <class T>
 WARPLAB_INLINE T round_to_integral(Rounding rounding, T value) {
-  constexpr T kEverything = std::numeric_limits<T>::infinity();
-  const T unless_zero = rounding == Rounding::Zero ? 0 : kEverything;
-  const T rounds_down_above = rounding == Rounding::Down ? -kEverything : unless_zero;
-  const T rounds_up_below = rounding == Rounding::Up ? kEverything : -unless_zero;
-  const T nearest = std::rint(value);
-  const T excess = nearest > value && value > rounds_down_above ? 1 : 0;
-  const T shortfall = nearest < value && value < rounds_up_below ? 1 : 0;
-  return std::copysign(nearest - excess + shortfall, value);
+  const T directed = rounding == Rounding::Down ? std::floor(value) : std::ceil(value);
+  const T other = rounding == Rounding::Zero ? std::trunc(value) : std::rint(value);
+  return rounding == Rounding::Down || rounding == Rounding::Up ? directed : other;
 }
 
 // What rounding took from a + b, exactly.

@@ -61,8 +61,10 @@ class ThreadSet {
   // The masks from `count` on must be empty.
   void assign(const std::array<LaneMask, kMaxWarps>& masks, unsigned count) {
     lanes_ = masks;
-    warps_ = 0;
-    for (unsigned warp = 0; warp < count; ++warp) warps_ |= masks[warp] != 0 ? kLaneBit[warp] : 0;
+    u32 present = 0;
+    warps_ = static_cast<u32>(low_bits(count));
+    for_each_in_span([&](unsigned warp) { present |= masks[warp] != 0 ? kLaneBit[warp] : 0; });
+    warps_ = present;
   }
   void add_thread(unsigned thread) { add(thread / kWarpSize, 1U << thread % kWarpSize); }
   void remove(unsigned warp, LaneMask lanes) {
