@@ -13,6 +13,23 @@
 // All that cuBLAS and its like see of the runtime. They compute on the host, but as device work.
 namespace warplab::runtime {
 
+// result = a b, where the factors hold values that were halves or bfloats.
+struct TensorCoreProduct {
+  struct Floats {
+    float* data;
+    i64 rows;
+    i64 columns;
+    i64 row_step;
+    i64 column_step;
+  };
+
+  Floats a;
+  Floats b;
+  Floats result;
+  bool has_bfloats;
+  bool sums_halves;
+};
+
 // A library call at its turn in a stream, on any thread and without the runtime's lock.
 class LibraryRun {
  public:
@@ -25,6 +42,8 @@ class LibraryRun {
   virtual bool failed() const = 0;
   // Calls `part` for each number below `count`, on all workers.
   virtual void share(u64 count, const std::function<void(u64)>& part) = 0;
+  // Gives the bits that a kernel would get from `mma`, taking the depth in order.
+  virtual void multiply_on_tensor_cores(const TensorCoreProduct& product) = 0;
 
   // For a profile: what it costs, and a few words on its size.
   gpu::LibraryCost cost;
@@ -46,6 +65,8 @@ class [[gnu::visibility("default")]] LibraryCall {
   bool speaks_chinese() const;
   // Whether the program has been told of a fault on the device.
   bool device_failed() const;
+  // Whether the program has kernels of its own that use the tensor cores.
+  bool has_matrix_kernels() const;
   // Whether the address is, or has been, of memory from the runtime.
   bool is_cuda_memory(const void* pointer) const;
   bool is_device_only(const void* pointer) const;

@@ -4,7 +4,8 @@
 #
 # Runs SOURCE under `warplab run`, with the flags of a first line "// flags: ...", and requires
 # status 0 and the recorded standard output: EXPECTED, or the .out file beside SOURCE, or "stdout"
-# in the .json file beside it. Where there is no nvcc, a NEEDS_NVCC test is reported as skipped.
+# in the .json file beside it. It does so interpreted, and with every kernel compiled. Where there is
+# no nvcc, a NEEDS_NVCC test is reported as skipped.
 function(warplab_program_test name source)
   cmake_parse_arguments(PARSE_ARGV 2 test "NEEDS_NVCC" "COMPILER;EXPECTED" "OPTIONS")
   cmake_path(ABSOLUTE_PATH source NORMALIZE)
@@ -57,7 +58,7 @@ warplab_program_test(clang.math headers/math.cu COMPILER clang)
 warplab_program_test(clang.fp8 headers/fp8.cu COMPILER clang)
 warplab_program_test(clang.groups headers/groups.cu COMPILER clang)
 
-foreach(name IN ITEMS cublas cublas_modes cufft curand cusparse)
+foreach(name IN ITEMS cublas cublas_modes cublas_tensor cufft curand cusparse)
   set(source "${hardware}/libraries/${name}.cu")
   warplab_program_test(libraries.${name} "${source}" NEEDS_NVCC)
   warplab_program_test(clang.libraries.${name} "${source}" COMPILER clang)

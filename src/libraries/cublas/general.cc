@@ -27,8 +27,8 @@ struct Product {
     const i64 k = op_a == CUBLAS_OP_N ? a.columns : a.rows;
     count_product(run, precision, c.rows, c.columns, k, c.batch);
     for (i64 index = 0; index < c.batch; ++index) {
-      multiply(precision, out[index], factor, apply(op_a, left[index]), apply(op_b, right[index]),
-               unless_zero(kept, out[index]));
+      multiply(run, precision, out[index], factor, apply(op_a, left[index]),
+               apply(op_b, right[index]), unless_zero(kept, out[index]));
     }
   }
 };

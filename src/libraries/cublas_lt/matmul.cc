@@ -202,11 +202,11 @@ void Plan::operator()(Run& run) const {
     if (steps == kSumOfA || steps == kSumOfB)
       sum_rows(biases[index], steps == kSumOfA ? first : second.transposed());
     if (steps == CUBLASLT_EPILOGUE_DEFAULT || steps >= kSumOfA) {
-      multiply(precision, out[index], factor, first, second, unless_zero(kept, old[index]));
+      multiply(run, precision, out[index], factor, first, second, unless_zero(kept, old[index]));
       continue;
     }
     const Matrix result(CUDA_R_64F, d.rows, d.columns);
-    multiply(precision, result, factor, first, second, unless_zero(kept, old[index]));
+    multiply(run, precision, result, factor, first, second, unless_zero(kept, old[index]));
     if ((steps & kBias) != 0) combine(result, {1, result}, {1, biases[index]});
     activate(steps, result, saved[index]);
     if ((steps & kSumOfResult) != 0) sum_rows(biases[index], result);

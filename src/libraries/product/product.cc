@@ -67,6 +67,15 @@ View ready(const Precision& precision, const View& view, std::optional<Matrix>& 
   return turned ? copy.transposed() : View(copy);
 }
 
+Precision on_tensor_cores(const Call& call, Type scalars) {
+  return {CUDA_R_32F, scalars, Arithmetic::TensorFp16, call.has_matrix_kernels()};
+}
+
+runtime::TensorCoreProduct::Floats floats_of(const View& view) {
+  return {reinterpret_cast<float*>(view.data), view.rows, view.columns, view.row_step,
+          view.column_step};
+}
+
 }  // namespace
 
 const Statuses kBlasStatuses{CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED,
@@ -99,13 +108,12 @@ Precision precision_for(Call& call, cublasComputeType_t compute, Type a, Type b,
     call.refuse(tr("elements of FP8 or FP4", "FP8 或 FP4 元素"));
 
   if (a == b) {
-    if (a == c && ((half && a == CUDA_R_16F) || (wide && is_double(a)))) return precision_for(a);
+    if (a == c && wide && is_double(a)) return precision_for(a);
+    if (a == c && half && a == CUDA_R_16F) return on_tensor_cores(call, a);
     // Doubles hold every sum of such products exactly.
     if (whole && a == CUDA_R_8I && c == CUDA_R_32I) return {CUDA_R_64F, c, Arithmetic::TensorInt8};
-    if (single && (a == CUDA_R_16F || a == CUDA_R_16BF) && (c == a || c == CUDA_R_32F)) {
-      return {.arithmetic =
-                  a == CUDA_R_16F || since_ampere ? Arithmetic::TensorFp16 : Arithmetic::Fp32};
-    }
+    if (single && (a == CUDA_R_16F || a == CUDA_R_16BF) && (c == a || c == CUDA_R_32F))
+      return a == CUDA_R_16F || since_ampere ? on_tensor_cores(call, CUDA_R_32F) : Precision{};
     if (single && real_part_of(c) == CUDA_R_32F && is_complex(a) == is_complex(c)) {
       if (real_part_of(a) == CUDA_R_8I) return {c, c};
       // An H100 takes TF32 for each of the fast kinds.
@@ -156,6 +164,20 @@ void multiply(const Precision& precision, const View& to, Complex alpha, const V
   }
   const Matrix product(precision.sums, to.rows, to.columns);
   gemm(1, left, right, 0, product);
+  combine(to, {alpha, product}, addend);
+}
+
+void multiply(Run& run, const Precision& precision, const View& to, Complex alpha, const View& a,
+              const View& b, const Term& addend) {
+  if (!precision.has_tensor_cores_bits || std::min(to.rows, to.columns) <= 1 || alpha == 0.0 ||
+      a.columns == 0)
+    return multiply(precision, to, alpha, a, b, addend);
+  std::optional<Matrix> spare_a;
+  std::optional<Matrix> spare_b;
+  const Matrix product(precision.sums, to.rows, to.columns);
+  run.multiply_on_tensor_cores({floats_of(ready(precision, a, spare_a)),
+                                floats_of(ready(precision, b, spare_b)), floats_of(product),
+                                a.type == CUDA_R_16BF, precision.scalars == CUDA_R_16F});
   combine(to, {alpha, product}, addend);
 }
 

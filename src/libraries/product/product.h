@@ -18,6 +18,8 @@ struct Precision {
   // Of alpha and beta.
   Type scalars = CUDA_R_32F;
   gpu::Arithmetic arithmetic = gpu::Arithmetic::Fp32;
+  // Several times slower, so only for a program that may compare it with a kernel of its own.
+  bool has_tensor_cores_bits = false;
 };
 
 // For matrices that all have this type.
@@ -32,6 +34,10 @@ void count_product(Run& run, const Precision& precision, i64 m, i64 n, i64 k, i6
 
 // to = alpha a b + addend. With an alpha of 0, `a` and `b` need no data.
 void multiply(const Precision& precision, const View& to, Complex alpha, const View& a,
+              const View& b, const Term& addend);
+
+// The same, which heeds Precision::has_tensor_cores_bits.
+void multiply(Run& run, const Precision& precision, const View& to, Complex alpha, const View& a,
               const View& b, const Term& addend);
 
 inline View apply(cublasOperation_t op, const View& view) {

@@ -38,6 +38,9 @@ LibraryCall::~LibraryCall() { state_->run(&State::outcome); }
 
 const char* LibraryCall::name() const { return state_->kind.name; }
 const gpu::Gpu& LibraryCall::card() const { return state_->device().gpu; }
+bool LibraryCall::has_matrix_kernels() const {
+  return state_->device().program.has_matrix_kernels();
+}
 bool LibraryCall::speaks_chinese() const { return language() == Language::Chinese; }
 bool LibraryCall::device_failed() const { return state_->device().sticky_error != cudaSuccess; }
 

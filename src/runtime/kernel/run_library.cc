@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "runtime/library_call.h"
+#include "runtime/kernel/tensor_product.h"
 #include "runtime/process.h"
 #include "support/language.h"
 
@@ -62,6 +62,10 @@ class RunningLibrary final : public LibraryRun {
     if (count <= 1) return work(0);
     const auto workers = static_cast<unsigned>(std::min<u64>(count, process_.threads.workers()));
     process_.threads.share({.workers = workers, .work = work});
+  }
+
+  void multiply_on_tensor_cores(const TensorCoreProduct& product) override {
+    multiply_in_tiles(*this, product);
   }
 
   // Of all its operands, both ways.

@@ -83,6 +83,11 @@ Outcome<DeviceCode> ptx_for_card(Device& device, std::span<const DeviceCode> cod
          capability));
 }
 
+// The names of `wmma` and `wgmma` end in the same way.
+bool names_matrix_instruction(const std::string& ptx) {
+  return ptx.contains(fmt::format("{}.", ptx::facts_of(ptx::Opcode::Mma).spelling));
+}
+
 // Most kernels fit in this, and it lets every card reach full occupancy.
 constexpr u32 kTypicalRegisters = 32;
 
@@ -118,6 +123,7 @@ Status Module::load() {
   } else {
     for (std::string& text : *texts) device.process.moved_lines.apply_to(text);
   }
+  has_matrix_instructions_ = std::ranges::any_of(*texts, names_matrix_instruction);
   device.process.tools.tell(&Tool::edit_code, &*texts);
   auto linked = lower::Image::link(std::move(*texts));
   if (!linked && is_on_one_device) return explain(cudaErrorInvalidPtx, linked.error().message);
@@ -243,6 +249,20 @@ Outcome<std::shared_ptr<Buffer>> Module::variable(const std::string& symbol) {
   const lower::GlobalVariable* found = image_->find_variable(symbol);
   if (found == nullptr) return Refusal(cudaErrorInvalidSymbol);
   return device.process.memory.find(found->address);
+}
+
+bool Module::has_matrix_instructions() {
+  // Without kernels, its code may have gone with its library.
+  if (!has_matrix_instructions_ && !host_kernels.empty()) {
+    has_matrix_instructions_ = std::ranges::any_of(units_, [](const void* unit) {
+      const auto codes = read_device_code(unit);
+      return codes && std::ranges::any_of(*codes, [](const DeviceCode& code) {
+               return code.kind == Kind::Ptx &&
+                      names_matrix_instruction(code.unpack().value_or(""));
+             });
+    });
+  }
+  return has_matrix_instructions_.value_or(false);
 }
 
 u64 Module::constant_bytes() const {

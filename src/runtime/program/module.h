@@ -43,6 +43,8 @@ class Module : public Handled<Module, cudaLibrary_t> {
   Outcome<KernelFacts> describe_kernel(const std::string& symbol);
   Outcome<std::shared_ptr<Buffer>> variable(const std::string& symbol);
   u64 constant_bytes() const;
+  // It does not load the module, which might end the program.
+  bool has_matrix_instructions();
   // The module must be loaded.
   std::vector<std::string> kernel_symbols() const;
 
@@ -88,6 +90,7 @@ class Module : public Handled<Module, cudaLibrary_t> {
   std::unordered_map<std::string, std::shared_ptr<Function>> functions_;
   std::unordered_map<u64, Function*> by_address_;
   std::unordered_map<std::string, MachineResources> resources_;
+  std::optional<bool> has_matrix_instructions_;
   bool resources_are_the_cards_ = false;
 };
 

@@ -30,6 +30,12 @@ void Program::add_variable(Module& module, const void* host, std::string symbol)
   variables_.try_emplace(host, Variable{&module, std::move(symbol)});
 }
 
+bool Program::has_matrix_kernels() const {
+  return std::ranges::any_of(modules_, [](const auto& module) {
+    return !module->of_framework && module->has_matrix_instructions();
+  });
+}
+
 void Program::reset() {
   for (const auto& module : modules_) module->reset();
 }

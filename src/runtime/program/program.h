@@ -30,6 +30,8 @@ class Program {
   Outcome<Function*> loaded_kernel(const void* name) const;
   const void* host_address(const Function& function) const;
   bool has_kernel(const std::string& symbol) const { return symbols_.contains(symbol); }
+  // Of the program's own, run or not.
+  bool has_matrix_kernels() const;
 
   Outcome<std::shared_ptr<Buffer>> variable(const void* host) const;
 
