@@ -80,8 +80,11 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
 }  // namespace
 
 std::unique_ptr<llvm::TargetMachine> machine_for(const std::string& triple, exec::SimdLevel level) {
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
+  // The bitcode decides, so that this can also serve a program that runs under an emulator.
+  llvm::InitializeAllTargetInfos();
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+  llvm::InitializeAllAsmPrinters();
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) llvm::report_fatal_error(llvm::StringRef(error), false);
