@@ -1,4 +1,4 @@
-"""Prints what a second core gains, and what profile and check cost beside run.
+"""Prints what profile and check cost beside run on two cores, and what each gains from the second.
 
 python3 bench/commands.py [light | unseen | KERNEL...]
 """
@@ -7,19 +7,13 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 BENCH = Path(__file__).resolve().parent
 WARPLAB = BENCH.parent / "build/bin/warplab"
 TURNS = 3
 
 
-class Time(NamedTuple):
-    wall: float
-    cpu: float
-
-
-def times(command: str, jobs: int, rounds: int) -> dict[str, Time]:
+def times(command: str, jobs: int, rounds: int) -> dict[str, float]:
     done = subprocess.run(
         [str(WARPLAB), command, "--no-reuse", "--jobs", str(jobs), str(BENCH / "kernel_times.cu"),
          "-O3", "-std=c++17", "--", str(rounds), *sys.argv[1:]],
@@ -27,25 +21,26 @@ def times(command: str, jobs: int, rounds: int) -> dict[str, Time]:
     if done.returncode != 0:
         sys.exit(done.stderr)
     rows = (line.split() for line in done.stdout.splitlines())
-    return {name: Time(float(wall), float(cpu)) for name, wall, cpu in rows}
+    return {name: float(wall) for name, wall, _ in rows}
 
 
-def best_times(*settings: tuple[str, int, int]) -> list[dict[str, Time]]:
+def best_times(*settings: tuple[str, int, int]) -> list[dict[str, float]]:
     """The commands take turns, so that a busy spell of the machine does not fall on just one."""
     turns = [[times(*setting) for setting in settings] for _ in range(TURNS)]
-    return [{name: Time(min(run[name].wall for run in runs), min(run[name].cpu for run in runs))
-             for name in runs[0]} for runs in zip(*turns, strict=True)]
+    return [{name: min(run[name] for run in runs) for name in runs[0]}
+            for runs in zip(*turns, strict=True)]
 
 
 def main() -> None:
-    one, two, profiled, checked = best_times(
-        ("run", 1, 5), ("run", 2, 5), ("profile", 1, 3), ("check", 1, 3))
-    print(f"{'kernel':16} {'run, ms':>9} {'2 cores':>9} {'profile':>9} {'check':>9}")
+    settings = [(command, jobs, 3) for jobs in (2, 1) for command in ("run", "profile", "check")]
+    measured = best_times(*settings)
+    print(f"{'kernel':16} {'run, ms':>9} {'profile':>9} {'check':>9}   gain from two cores: each")
     ratios = []
-    for name, base in one.items():
-        ratios.append((base.wall / two[name].wall, profiled[name].cpu / base.cpu,
-                       checked[name].cpu / base.cpu))
-        print(f"{name:16} {base.cpu:9.1f}", *(f"{ratio:9.2f}" for ratio in ratios[-1]))
+    for name in measured[0]:
+        run, profile, check, *alone = (each[name] for each in measured)
+        gains = (one / two for one, two in zip(alone, (run, profile, check), strict=True))
+        ratios.append((profile / run, check / run, *gains))
+        print(f"{name:16} {run:9.1f}", *(f"{ratio:9.2f}" for ratio in ratios[-1]))
     means = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
     print(f"{'geometric mean':26}", *(f"{mean:9.2f}" for mean in means))
 
