@@ -10,7 +10,7 @@ list(FILTER full_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(warplab_cli STATIC ${sources})
 target_link_libraries(warplab_cli PUBLIC warplab_toolchain warplab_report warplab_gpu CLI11::CLI11)
 # Unoptimised, the parser would take a tenth of a short program's whole run.
-set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -Os
+set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_DEFINITIONS WARPLAB_VERSION="${PROJECT_VERSION}")
 
 add_library(warplab_cli_debug STATIC ${debug_sources})
