@@ -7,6 +7,7 @@
 #include "gpu/occupancy.h"
 
 #include "lower/symbol_table.h"
+#include "ptx/form.h"
 #include "runtime/process.h"
 #include "runtime/program/fat_binary.h"
 #include "support/language.h"
