@@ -14,7 +14,7 @@ using exec::Value;
 
 Rule rule_of(const Op& probe) { return static_cast<Rule>(probe.sources[0].constant.base); }
 unsigned number_of(const Op& probe) { return probe.sources[1].constant.base; }
-std::span<const Operand> inputs_of(const Op& probe) { return probe.sources.subspan(2); }
+std::span<const Operand> inputs_of(const Op& probe) { return probe.sources.subspan(kFirstProbed); }
 
 bool are_set(const exec::View& context, std::span<const Operand> shadows) {
   return std::ranges::all_of(

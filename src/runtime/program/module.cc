@@ -124,7 +124,9 @@ Status Module::load() {
   } else {
     for (std::string& text : *texts) device.process.moved_lines.apply_to(text);
   }
-  has_matrix_instructions_ = std::ranges::any_of(*texts, names_matrix_instruction);
+  // Nobody asks about a framework's.
+  if (!of_framework)
+    has_matrix_instructions_ = std::ranges::any_of(*texts, names_matrix_instruction);
   device.process.tools.tell(&Tool::edit_code, &*texts);
   auto linked = lower::Image::link(std::move(*texts));
   if (!linked && is_on_one_device) return explain(cudaErrorInvalidPtx, linked.error().message);
