@@ -1,5 +1,5 @@
 // Findings, counters and marks are those of warplab for Linux, with its clang.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { repositoryDir } from '../scripts/places';
 import {
@@ -65,10 +65,10 @@ const mark = ({ passed, points, problems }: Json) => ({
   problems: problems.map(({ reason, line }: Json) => `${reason} ${line}`),
 });
 
-const exercises = readdirSync(join(repositoryDir, 'exercises'), { withFileTypes: true }).filter(
-  (entry) => entry.isDirectory(),
+const exercises = readdirSync(join(repositoryDir, 'exercises')).filter((name) =>
+  existsSync(join(repositoryDir, 'exercises', name, 'starter.cu')),
 );
-exercises.forEach(({ name }, index) => {
+exercises.forEach((name, index) => {
   test(`grade ${name}`, async ({ job }) => {
     sample(index);
     for (const file of ['starter', 'solution']) {

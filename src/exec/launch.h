@@ -44,6 +44,8 @@ struct LaunchConfig {
   Machine machine;
   // How many blocks the card holds at once. Blocks that wait for a later one hang, as on a GPU.
   u64 resident_blocks = 1024;
+  // The clusters before this one have run already.
+  u64 first_cluster = 0;
   // How many threads may call Launch::work.
   unsigned workers = 1;
   u64 grid_id = 1;

@@ -54,8 +54,8 @@ class Launch::State {
   static constexpr u64 kNone = ~u64{0};
 
   mutable SpinLock lock_;
-  u64 claimed_ = 0;
-  std::atomic<u64> finished_ = 0;
+  u64 claimed_ = config.first_cluster;
+  std::atomic<u64> finished_ = config.first_cluster;
   std::atomic<u64> faulty_cluster_ = kNone;
   std::optional<Fault> fault_;
   std::atomic<u64> epoch_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 namespace warplab::lower {
@@ -9,6 +10,13 @@ struct Function;
 // Adds an observer's own instructions to a function, just before registers get their slots:
 // ordinary ones on shadow registers, and `$probe`, which calls Observer::on_probe.
 using Rewrite = void (*)(Function&);
+
+// The same, for a lone observer whose instructions depend on its settings.
+class Edit {
+ public:
+  virtual ~Edit() = default;
+  virtual void apply(Function& function) const = 0;
+};
 
 // What an observer needs. A kernel lowered without it pays nothing for it.
 struct Instrumentation {
@@ -24,6 +32,8 @@ struct Instrumentation {
   bool plain_definitions = false;
   // They run in this order.
   std::vector<Rewrite> rewrites;
+  // It comes after them, and is not merged.
+  std::shared_ptr<const Edit> edit;
 
   // Makes it serve the other's observer too.
   void merge(const Instrumentation& other) {

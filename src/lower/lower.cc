@@ -69,6 +69,7 @@ Result<Program> lower_kernel(const Image& image, const KernelInfo& kernel,
     }
     mark_unused_results(function);
     for (const Rewrite rewrite : instrumentation.rewrites) apply_rewrite(rewrite, function);
+    if (instrumentation.edit) instrumentation.edit->apply(function);
     if (!instrumentation.plain_definitions) mark_unseen_nans(function);
     assign_slots(function);
     program.functions.push_back(std::move(function));

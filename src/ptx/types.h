@@ -48,4 +48,19 @@ constexpr bool is_signed(Type type) { return type >= Type::S8 && type <= Type::S
 constexpr bool is_integer(Type type) { return type >= Type::B8 && type <= Type::S64; }
 constexpr bool is_floating(Type type) { return type >= Type::F16; }
 
+// A NaN is what exceeds infinity, once its sign is dropped.
+struct NanTest {
+  u64 magnitude;
+  u64 infinity;
+  bool is_pair = false;
+};
+
+constexpr NanTest nan_test_of(Type type) {
+  using enum Type;
+  if (type == F16 || type == F16x2) return {0x7fff, 0x7c00, type == F16x2};
+  if (type == BF16 || type == BF16x2) return {0x7fff, 0x7f80, type == BF16x2};
+  if (type == F64) return {low_bits(63), u64{0x7ff} << 52};
+  return {low_bits(31), 0x7f80'0000};
+}
+
 }  // namespace warplab::ptx

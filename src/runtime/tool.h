@@ -38,6 +38,18 @@ struct Assistance {
   std::function<void()> dismiss;
 };
 
+// A quicker way through a launch's first blocks, in a kernel of its own and under no other tool.
+class HeadStart {
+ public:
+  virtual ~HeadStart() = default;
+
+  virtual lower::Instrumentation instrumentation() const = 0;
+  // Does one worker's share, without the runtime's lock. Some may never be called.
+  virtual void work(unsigned worker, exec::Launch& run) = 0;
+  // The number of blocks that are done. It has undone what any later one wrote.
+  virtual u64 settle() = 0;
+};
+
 // A tool's view of one launch while it runs.
 class LaunchWatcher {
  public:
@@ -48,6 +60,8 @@ class LaunchWatcher {
   // Called on each worker's thread as it joins, without the runtime's lock. Some may never join.
   // It may be null.
   virtual exec::Observer* observer(unsigned worker) = 0;
+  // Asked of a launch that goes unchecked.
+  virtual std::unique_ptr<HeadStart> head_start(unsigned /*workers*/) { return nullptr; }
   virtual std::optional<Assistance> assistance() { return std::nullopt; }
   // The time behind clock() and %globaltimer; called by workers. See exec::Environment.
   virtual std::optional<u64> nanoseconds() { return std::nullopt; }

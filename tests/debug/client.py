@@ -9,8 +9,8 @@ WARPLAB = os.environ.get("WARPLAB", "warplab")
 SOURCE = str(pathlib.Path(__file__).resolve().with_name("kernels.cu"))
 
 
-def line(name):
-    lines = pathlib.Path(SOURCE).read_text().splitlines()
+def line(name, source=SOURCE):
+    lines = pathlib.Path(source).read_text().splitlines()
     return next(n for n, text in enumerate(lines, 1) if text.endswith("// " + name))
 
 
@@ -74,9 +74,9 @@ class Client:
         status = pathlib.Path(f"/proc/{descendants(self.process.pid)[-1]}/status").read_text()
         return int(status.split("VmRSS:")[1].split()[0]) // 1024
 
-    def break_at(self, *names, condition=""):
-        wanted = [{"line": line(name), "condition": condition} for name in names]
-        placed = self.ask("setBreakpoints", source={"path": SOURCE}, breakpoints=wanted)
+    def break_at(self, *names, condition="", source=SOURCE):
+        wanted = [{"line": line(name, source), "condition": condition} for name in names]
+        placed = self.ask("setBreakpoints", source={"path": source}, breakpoints=wanted)
         return placed["breakpoints"]
 
     def go(self, command):

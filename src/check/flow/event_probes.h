@@ -15,25 +15,19 @@ constexpr Format format_in(lower::Width width, Format format) {
   return width == lower::Width::Wide ? Format::Double : Format::Single;
 }
 
-// A NaN is what exceeds infinity, once its sign is dropped.
-struct NanTest {
-  u64 magnitude;
-  u64 infinity;
-  bool is_pair = false;
-};
+using ptx::NanTest;
 
 constexpr NanTest nan_test_of(Format format) {
+  using enum ptx::Type;
   switch (format) {
     case Format::Half:
     case Format::HalfPair:
-      return {0x7fff, 0x7c00, format == Format::HalfPair};
+      return ptx::nan_test_of(format == Format::Half ? F16 : F16x2);
     case Format::Bfloat:
     case Format::BfloatPair:
-      return {0x7fff, 0x7f80, format == Format::BfloatPair};
-    case Format::Double:
-      return {low_bits(63), u64{0x7ff} << 52};
+      return ptx::nan_test_of(format == Format::Bfloat ? BF16 : BF16x2);
     default:
-      return {low_bits(31), 0x7f80'0000};
+      return ptx::nan_test_of(format == Format::Double ? F64 : F32);
   }
 }
 

@@ -125,6 +125,14 @@ void History::trim_to(std::size_t bytes) {
   while (cost_ > bytes && chunks_.size() > 1) forget_oldest();
 }
 
+void History::forget_all() {
+  make_room(nullptr);
+  charge(kChunkBytes);
+  make_room(nullptr);
+  trim_to(0);
+  allocations_.clear();
+}
+
 void History::forget_oldest() {
   const u64 kept = chunks_[1].first_event;
   // Of the places that a block's threads have passed, only the last of each matters.
@@ -260,11 +268,7 @@ void History::add_host_store(const memory::AddressSpace& memory, u64 address, u6
   const bool follows_kernel =
       std::ranges::any_of(chunks_, [](const Chunk& chunk) { return !chunk.blocks.empty(); });
   const bool is_kept = follows_kernel && size <= kMostBytes / 2;
-  if (follows_kernel && !is_kept) {
-    charge(kChunkBytes);
-    make_room(nullptr);
-    trim_to(0);
-  }
+  if (follows_kernel && !is_kept) forget_all();
   make_room(nullptr);
   Store store{.size = size, .begin = address, .end = address + size, .memory = &memory};
   if (is_kept) store.other = keep<std::byte>({mapping->at(address), size});

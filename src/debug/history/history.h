@@ -43,6 +43,8 @@ class History {
   u64 bytes_so_far() const { return bytes_so_far_; }
   // Forgets the oldest events.
   void trim_to(std::size_t bytes);
+  // For when memory has changed without events.
+  void forget_all();
   // Call it when a launch starts, since patterns are known by their addresses.
   void forget_patterns() { patterns_.clear(); }
   std::shared_ptr<const BlockRun> share(const BlockRun* block) const;

@@ -1,6 +1,7 @@
 #include "debug/session/breakpoints.h"
 
 #include "debug/values/display.h"
+#include "debug/values/sieve.h"
 #include "support/language.h"
 
 namespace warplab::debug {
@@ -66,15 +67,13 @@ bool Breakpoints::has_any_in_code() const {
   return std::ranges::any_of(all_, [](const Breakpoint& each) { return !each.watchable; });
 }
 
-bool Breakpoints::is_at(const Breakpoint& breakpoint, const Point& point) const {
-  if (!breakpoint.functions.empty()) {
-    return point.opens_function &&
-           std::ranges::count(breakpoint.functions, point.scope->body->function) != 0;
+bool Breakpoints::Breakpoint::is_at(const Point& point) const {
+  if (!functions.empty()) {
+    return point.opens_function && std::ranges::count(functions, point.scope->body->function) != 0;
   }
-  if (breakpoint.where != point.where) return false;
+  if (where != point.where) return false;
   // A `for` is entered once, but a condition on its counter is meant for every round.
-  if (point.line_has_loop && breakpoint.condition &&
-      mentions_variable_of_line(*breakpoint.condition, point)) {
+  if (point.line_has_loop && condition && mentions_variable_of_line(*condition, point)) {
     return point.starts_loop;
   }
   return point.opens_line;
@@ -83,7 +82,7 @@ bool Breakpoints::is_at(const Breakpoint& breakpoint, const Point& point) const 
 const std::vector<const Breakpoints::Breakpoint*>& Breakpoints::at(const Point& point) {
   const auto [entry, is_new] = by_point_.try_emplace(&point);
   for (const Breakpoint& breakpoint : std::span(all_).first(is_new ? all_.size() : 0)) {
-    if (is_at(breakpoint, point)) entry->second.push_back(&breakpoint);
+    if (breakpoint.is_at(point)) entry->second.push_back(&breakpoint);
   }
   return entry->second;
 }
@@ -94,7 +93,7 @@ void Breakpoints::add_hits(const Breakpoint& breakpoint, Viewpoint from, const T
   try {
     from.thread = threads.first();
     if (breakpoint.syntax_error) throw *breakpoint.syntax_error;
-    if (breakpoint.condition && may_hold(*breakpoint.condition, from, threads)) {
+    if (breakpoint.condition && Sieve(*breakpoint.condition, from).may_hold(from, threads)) {
       threads.for_each([&](unsigned thread) {
         from.thread = thread;
         if (is_true(*breakpoint.condition, from)) hits.add_thread(thread);

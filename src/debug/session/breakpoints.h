@@ -26,6 +26,18 @@ struct Watchable {
 // All that stops a program which is left to run, in either direction.
 class Breakpoints {
  public:
+  struct Breakpoint {
+    u64 id = 0;
+    // It has one of these three.
+    SourceLine where;
+    std::vector<std::string> functions;
+    std::optional<std::size_t> watchable;
+    std::optional<source::Expression> condition;
+    std::optional<Error> syntax_error;
+
+    bool is_at(const Point& point) const;
+  };
+
   Breakpoints(Symbols& symbols, History& history) : symbols_(symbols), history_(history) {}
 
   // Replaces them all with those of a `configure` message.
@@ -35,23 +47,14 @@ class Breakpoints {
   // Memory must be as that event left it. With `only`, other threads pass breakpoints on lines.
   std::optional<Halt> test(u64 event, const ThreadSet* only = nullptr);
 
+  const std::vector<Breakpoint>& all() const { return all_; }
   bool has_any_in_code() const;
+  bool watches() const { return watches_; }
   bool stops_at_findings() const { return at_findings_; }
   bool stops_at_nan() const { return at_nan_; }
 
  private:
-  struct Breakpoint {
-    u64 id = 0;
-    // It has one of these three.
-    SourceLine where;
-    std::vector<std::string> functions;
-    std::optional<std::size_t> watchable;
-    std::optional<source::Expression> condition;
-    std::optional<Error> syntax_error;
-  };
-
   const std::vector<const Breakpoint*>& at(const Point& point);
-  bool is_at(const Breakpoint& breakpoint, const Point& point) const;
   void add_hits(const Breakpoint& breakpoint, Viewpoint from, const ThreadSet& threads, Halt& halt);
   std::optional<Halt> test_store(u64 number);
 

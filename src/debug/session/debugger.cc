@@ -72,6 +72,7 @@ bool Debugger::take_notice(const Json& message) {
   if (command == "configure") {
     const Json& settings = message["arguments"];
     breakpoints_.configure(settings);
+    scout_code_.reset();
     order = report::read_text(settings, "order");
     records_loads = settings.value("loads", false);
   }
@@ -79,9 +80,22 @@ bool Debugger::take_notice(const Json& message) {
   return command == "configure" || command == "pause";
 }
 
-void Debugger::listen() {
+bool Debugger::listen() {
+  bool any = false;
   while (const std::optional<std::string> line = host.receive(false))
-    take_notice(Json::parse(*line));
+    any |= take_notice(Json::parse(*line));
+  return any;
+}
+
+bool Debugger::allows_scouting() const {
+  return !halt_ && navigator_.runs_freely() && !breakpoints_.watches() && order != "first" &&
+         order != "last";
+}
+
+std::shared_ptr<const ScoutCode> Debugger::scout_code() {
+  if (!scout_code_ || scout_code_->seeks_nan != seeks_nan())
+    scout_code_ = std::make_shared<ScoutCode>(symbols, breakpoints_.all(), seeks_nan());
+  return scout_code_;
 }
 
 bool Debugger::hurries_through(const exec::LaunchConfig& config) {

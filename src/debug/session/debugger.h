@@ -3,6 +3,7 @@
 #include <set>
 
 #include "debug/session/inspector.h"
+#include "debug/session/scout_code.h"
 #include "report/finding.h"
 
 namespace warplab::debug {
@@ -36,6 +37,9 @@ class Debugger {
   void announce_code();
   // Whether a launch is so large, with a breakpoint to reach, that it should go unchecked.
   bool hurries_through(const exec::LaunchConfig& config);
+  // Whether such a launch's first blocks may be left to a Scout, which then needs this code.
+  bool allows_scouting() const;
+  std::shared_ptr<const ScoutCode> scout_code();
   bool seeks_findings() const { return breakpoints_.stops_at_findings(); }
   bool seeks_nan() const { return breakpoints_.stops_at_nan() && !has_met_nan_; }
 
@@ -43,8 +47,8 @@ class Debugger {
   void catch_up(bool is_in_kernel = false);
   // Answers requests, and returns once the program must run on.
   void converse();
-  // Takes the messages that have come, without waiting.
-  void listen();
+  // Takes the messages that have come, without waiting. Returns whether there were any.
+  bool listen();
   // Each line has one finding at most, and the program one NaN. False for one too many.
   bool raise(const std::shared_ptr<BlockRun>& block, Alarm alarm);
   void excuse(const SourceLine& line) { alarming_lines_.insert(line); }
@@ -69,6 +73,7 @@ class Debugger {
 
   Breakpoints breakpoints_{symbols, history};
   Navigator navigator_{history, breakpoints_};
+  std::shared_ptr<const ScoutCode> scout_code_;
   // Where the user is to stop, and once they have been told, what answers them.
   std::optional<Halt> halt_;
   std::optional<Inspector> inspector_;

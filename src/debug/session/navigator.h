@@ -21,6 +21,9 @@ class Navigator {
   // After ToLineEnd, the threads that ran the line.
   const ThreadSet& ran() const { return ran_; }
 
+  // Only a breakpoint or an alarm will stop it.
+  bool runs_freely() const { return move_ == Move::Continue && !waiting_; }
+
   // These two only say where `advance` is to stop.
   void aim(Move move);
   void pause();

@@ -59,10 +59,7 @@ std::string origin_of_nan(const std::string& operation, const std::vector<float>
 void make_probes(lower::Function& function) {
   for (lower::BasicBlock& block : function.blocks) {
     for (lower::Instruction& instruction : block.instructions) {
-      if (!instruction.is(ptx::Opcode::Pmevent) || instruction.sources.empty() ||
-          instruction.sources[0].bits < kPointMarks) {
-        continue;
-      }
+      if (mark_of(instruction) == 0) continue;
       instruction.form = ptx::Opcode::Probe;
       instruction.synthetic = true;
     }

@@ -22,16 +22,34 @@ std::optional<std::string> defined_by(const std::string& line, const std::string
     return defines ? std::optional(after) : std::nullopt;
   }
   const auto type = tokens.begin() + (tokens[0] == "static" ? 2 : 1);
-  if (tokens[0].text.data() != line.data() || at <= type || at[1] != "=" || tokens.back() != ";" ||
+  const auto first_name = std::ranges::find(tokens, "=", &source::Token::text) - 1;
+  if (tokens[0].text.data() != line.data() || first_name <= type || tokens.back() != ";" ||
       (type[-1] != "const" && type[-1] != "constexpr")) {
     return std::nullopt;
   }
-  const std::string value(at[1].text.data() + 1, tokens.back().text.data());
-  if (*type == "auto") return value;
-  return fmt::format("({})({})", std::string(type->text.data(), at->text.data()), value);
+  auto declared = first_name;
+  int depth = 0;
+  for (auto token = first_name; token != tokens.end(); ++token) {
+    depth += int{*token == "(" || *token == "{"} - int{*token == ")" || *token == "}"};
+    if (depth != 0 || (*token != "," && *token != ";")) continue;
+    if (token - declared > 2 && declared->text == name && declared[1] == "=") {
+      const std::string value(declared[2].text.data(), token->text.data());
+      if (*type == "auto") return value;
+      return fmt::format("({})({})", std::string(type->text.data(), first_name->text.data()),
+                         value);
+    }
+    declared = token + 1;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
+
+u64 mark_of(const lower::Instruction& instruction) {
+  const bool is_mark = instruction.is(ptx::Opcode::Pmevent) && !instruction.sources.empty() &&
+                       instruction.sources[0].bits >= kPointMarks;
+  return is_mark ? instruction.sources[0].bits : 0;
+}
 
 std::string Symbols::mark(std::string ptx) {
   Result<ptx::Module> module = ptx::parse(ptx);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "debug/symbols/types.h"
+#include "lower/program.h"
 #include "ptx/types.h"
 #include "source/expression.h"
 #include "support/source_line.h"
@@ -75,6 +76,9 @@ struct FloatOperation {
 // and its operands.
 inline constexpr u64 kPointMarks = u64{1} << 40;
 inline constexpr u64 kOperationMarks = u64{2} << 40;
+
+// Its number if it is either kind of mark, or else 0.
+u64 mark_of(const lower::Instruction& instruction);
 
 // All that is known of the device code that a program has loaded.
 class Symbols {

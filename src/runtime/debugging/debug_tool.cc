@@ -4,15 +4,34 @@
 #include <mutex>
 
 #include "debug/session/recorder.h"
+#include "debug/session/scout.h"
 
 namespace warplab::runtime {
 namespace {
 
+class ScoutedStart final : public HeadStart {
+ public:
+  ScoutedStart(debug::Debugger& debugger, debug::LaunchRun launch, unsigned workers)
+      : scout_(debugger, std::move(launch), workers) {}
+
+  lower::Instrumentation instrumentation() const override { return scout_.instrumentation(); }
+  void work(unsigned worker, exec::Launch& run) override { scout_.work(worker, run); }
+  u64 settle() override { return scout_.settle(); }
+
+ private:
+  debug::Scout scout_;
+};
+
 class DebuggedLaunch final : public LaunchWatcher {
  public:
   DebuggedLaunch(debug::Debugger& debugger, debug::LaunchRun launch, bool hurries)
-      : debugger_(debugger), recorder_(debugger, std::move(launch), hurries) {}
+      : debugger_(debugger), launch_(std::move(launch)), recorder_(debugger, launch_, hurries) {}
 
+  std::unique_ptr<HeadStart> head_start(unsigned workers) override {
+    debugger_.catch_up();
+    if (!debugger_.hurries_through(launch_.config) || !debugger_.allows_scouting()) return nullptr;
+    return std::make_unique<ScoutedStart>(debugger_, launch_, workers);
+  }
   exec::Observer* observer(unsigned /*worker*/) override { return &recorder_; }
   void joined(const Watchers& all) override {
     recorder_.next_finding = [checker = all.back().get()] { return checker->next_finding(); };
@@ -22,6 +41,7 @@ class DebuggedLaunch final : public LaunchWatcher {
 
  private:
   debug::Debugger& debugger_;
+  const debug::LaunchRun launch_;
   debug::Recorder recorder_;
 };
 

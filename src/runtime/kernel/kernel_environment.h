@@ -32,6 +32,10 @@ class KernelEnvironment final : public exec::Environment {
   // Hands over the output and the tail launches. Call it under the runtime's lock.
   void finish();
   void hand_over_output();
+  // For blocks that will run again.
+  void drop_output_from(u64 block_index) {
+    output_by_block_.erase(output_by_block_.lower_bound(block_index), output_by_block_.end());
+  }
   // For when the launch is over.
   const Reach& reach() const { return reach_; }
   // It has not printed, read a clock or called the device's runtime.

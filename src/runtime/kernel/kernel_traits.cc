@@ -26,16 +26,22 @@ bool is_strong_and_global(const Instruction& access) {
          (access.form.order() != ptx::Order::Weak || access.has(Mod::Cv, Mod::Cg, Mod::Wt));
 }
 
+bool is_runtime_call(const Instruction& instruction) {
+  return instruction.is(Opcode::External) && instruction.builtin != lower::Builtin::Printf &&
+         instruction.builtin != lower::Builtin::AssertFail &&
+         find_host_math(instruction.detail) == nullptr;
+}
+
 }  // namespace
+
+bool calls_device_runtime(const lower::Program& program) {
+  return any_instruction(program, is_runtime_call);
+}
 
 bool depends_on_block_order(const lower::Program& program) {
   return any_instruction(program, [](const Instruction& instruction) {
-    if (!instruction.is(Opcode::External))
-      return is_strong_and_global(instruction) ||
-             (instruction.is(Opcode::Cp) && instruction.has(Mod::Reduce));
-    return instruction.builtin != lower::Builtin::Printf &&
-           instruction.builtin != lower::Builtin::AssertFail &&
-           find_host_math(instruction.detail) == nullptr;
+    return is_runtime_call(instruction) || is_strong_and_global(instruction) ||
+           (instruction.is(Opcode::Cp) && instruction.has(Mod::Reduce));
   });
 }
 

@@ -13,4 +13,7 @@ bool may_talk_to_host(const lower::Program& program);
 bool has_loops(const lower::Program& program);
 bool reads_grid_id(const lower::Program& program);
 
+// It allocates, launches or the like.
+bool calls_device_runtime(const lower::Program& program);
+
 }  // namespace warplab::runtime

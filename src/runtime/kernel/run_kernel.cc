@@ -88,11 +88,10 @@ void report_fault(Device& device, const exec::Fault& fault, const std::string& k
   if (hangs) process.end(EXIT_FAILURE);
 }
 
-std::shared_ptr<exec::Kernel> prepare(const Task& task, const KernelLaunch& launch,
-                                      std::span<const lower::Instrumentation> wanted) {
+std::shared_ptr<exec::Kernel> prepared(const Task& task,
+                                       const lower::Instrumentation& instrumentation) {
   Process& process = task.device->process;
-  lower::Instrumentation instrumentation{.basic_blocks = process.settings.max_instructions != 0};
-  for (const lower::Instrumentation& needs : wanted) instrumentation.merge(needs);
+  const auto& launch = std::get<KernelLaunch>(task.work);
   const DefaultFloatingPoint floating_point;
   auto kernel = launch.function->prepared(instrumentation);
   if (!kernel) {
@@ -207,6 +206,37 @@ Clock::duration run_on_workers(exec::Launch& run, const Task& task, unsigned wor
   return time;
 }
 
+// Returns how many blocks a tool has run in its own way.
+u64 take_head_start(const Task& task, const exec::Kernel& kernel, exec::LaunchConfig config,
+                    const memory::AddressSpace& pages, KernelEnvironment& environment,
+                    const Watchers& watchers) {
+  Process& process = task.device->process;
+  const auto& launch = std::get<KernelLaunch>(task.work);
+  if (task.watched || watchers.empty() || launch.kernel->of_framework || launch.cooperative ||
+      config.cluster.value_or(Dim3{}).volume() != 1 || config.shuffle ||
+      config.instructions_left != nullptr || calls_device_runtime(kernel.program())) {
+    return 0;
+  }
+  config.workers = workers_for(task, kernel, {});
+  for (const auto& watcher : watchers) {
+    const std::unique_ptr<HeadStart> start = watcher->head_start(config.workers);
+    if (!start) continue;
+    exec::Launch run(prepared(task, start->instrumentation()), config, pages, environment);
+    Threads::Job job{config.workers, [&](unsigned worker) {
+                       const DefaultFloatingPoint floating_point;
+                       start->work(worker, run);
+                     }};
+    {
+      const Unlocked unlocked(process);
+      process.threads.share(job);
+    }
+    const u64 done = start->settle();
+    environment.drop_output_from(done);
+    return done;
+  }
+  return 0;
+}
+
 }  // namespace
 
 void run_kernel(Task& task) {
@@ -225,7 +255,9 @@ void run_kernel(Task& task) {
   }
   const auto wanted = process.tools.instrumentation(task);
   const u64 number = process.platform.tally->launch_began(name);
-  const auto kernel = prepare(task, launch, wanted);
+  lower::Instrumentation instrumentation{.basic_blocks = process.settings.max_instructions != 0};
+  for (const lower::Instrumentation& needs : wanted) instrumentation.merge(needs);
+  const auto kernel = prepared(task, instrumentation);
   ++device.grids_launched;
   PossibleRepeat repeat(task, kernel);
   if (repeat.reuse()) return process.platform.tally->launch_ended(number, true);
@@ -243,6 +275,7 @@ void run_kernel(Task& task) {
   const memory::AddressSpace& pages = launch.kernel->of_framework
                                           ? process.memory.frameworks_page_table(device.number)
                                           : process.memory.page_table(device.number);
+  config.first_cluster = take_head_start(task, *kernel, config, pages, environment, watchers);
   exec::Launch run(kernel, std::move(config), pages, environment);
   task.cancel = [&run] { run.cancel(); };
   process.running_kernels.insert(&environment);

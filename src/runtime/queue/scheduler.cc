@@ -133,13 +133,14 @@ void Scheduler::drain() {
 }
 
 bool Scheduler::seem_finished(std::span<const TaskPtr> tasks) {
-  constexpr auto kStraightAfter = 5ms;
+  // A browser compiles the code between two calls as it first gets there.
+  const auto straight_after = threads_.is_single() ? 50ms : 5ms;
   bool finished = true;
   for (const TaskPtr& task : tasks) {
     const bool again = std::exchange(task->queried, true);
     if (again && !task->finished()) release_host_calls();
     const bool too_soon =
-        !again && task->latest_work > waited_up_to_ && threads_.now() - queued_at_ < kStraightAfter;
+        !again && task->latest_work > waited_up_to_ && threads_.now() - queued_at_ < straight_after;
     finished = finished && task->finished() && !too_soon;
   }
   return finished;
