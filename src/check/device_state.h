@@ -39,6 +39,9 @@ struct DeviceState {
   // A library's kernel has stored something that it computed from unset values.
   bool holds_unset_results = false;
 
+  // For the workers of a Rehearsal, which keep what they know of kernels there.
+  std::vector<std::unique_ptr<DeviceState>> spare_stages;
+
   u64 new_serial() { return ++serials_; }
 
  private:

@@ -42,7 +42,8 @@ void Launch::State::leave() {
 
 Launch::State::Claim Launch::State::claim() {
   const SpinLock::Guard guard(lock_);
-  const u64 remaining = may_start(claimed_) ? cluster_grid.volume() - claimed_ : 0;
+  const u64 end = std::min(cluster_grid.volume(), config.end_cluster);
+  const u64 remaining = may_start(claimed_) ? end - claimed_ : 0;
   // Claimed clusters count as resident, so a cluster never waits for an earlier one without room.
   const u64 room = capacity() - (claimed_ - finished_);
   const u64 wanted = config.shuffle ? 1 : claim_size(remaining, capacity(), config.workers);

@@ -44,8 +44,9 @@ struct LaunchConfig {
   Machine machine;
   // How many blocks the card holds at once. Blocks that wait for a later one hang, as on a GPU.
   u64 resident_blocks = 1024;
-  // The clusters before this one have run already.
+  // For a launch in several parts: the clusters from the first of these up to the second.
   u64 first_cluster = 0;
+  u64 end_cluster = std::numeric_limits<u64>::max();
   // How many threads may call Launch::work.
   unsigned workers = 1;
   u64 grid_id = 1;

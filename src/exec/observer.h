@@ -9,6 +9,10 @@ class Context;
 
 enum class AccessKind : u8 { Read, Write, Atomic };
 
+// What an atomic leaves in memory, from the bits that were there and the instruction's operands.
+// `space` is Global or Shared.
+using AtomicUpdate = u64 (*)(u64 old, u64 b, u64 c, Space space);
+
 // One instruction's access to one state space, by any number of warps.
 struct Access {
   const lower::Instruction& instruction;
@@ -39,6 +43,11 @@ class Observer {
   virtual bool on_compiled_access(const View& view, const Access& access) {
     on_access(view, access);
     return true;
+  }
+  // After on_access, for an atomic of one operand whose result is unused. If true, it is left to
+  // the observer: see PostponedUpdates.
+  virtual bool postpones(Context& /*context*/, const Op& /*op*/, AtomicUpdate /*update*/) {
+    return false;
   }
   virtual void on_fence(const View& /*view*/, const lower::Instruction& /*fence*/) {}
 

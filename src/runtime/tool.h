@@ -38,15 +38,19 @@ struct Assistance {
   std::function<void()> dismiss;
 };
 
-// A quicker way through a launch's first blocks, in a kernel of its own and under no other tool.
+// A quicker way through a launch's first blocks, in rounds, which no other tool sees.
 class HeadStart {
  public:
   virtual ~HeadStart() = default;
 
   virtual lower::Instrumentation instrumentation() const = 0;
-  // Does one worker's share, without the runtime's lock. Some may never be called.
+  virtual unsigned workers() const = 0;
+  // How many blocks the next round is to try.
+  virtual u64 blocks_in_round() = 0;
+  // One worker's share of a round. Some may never be called. This and the next lack the lock.
   virtual void work(unsigned worker, exec::Launch& run) = 0;
-  // The number of blocks that are done. It has undone what any later one wrote.
+  // The number of blocks that are done by now. It has undone what any later one wrote, and if there
+  // are such, this round was the last.
   virtual u64 settle() = 0;
 };
 
@@ -60,8 +64,10 @@ class LaunchWatcher {
   // Called on each worker's thread as it joins, without the runtime's lock. Some may never join.
   // It may be null.
   virtual exec::Observer* observer(unsigned worker) = 0;
-  // Asked of a launch that goes unchecked.
-  virtual std::unique_ptr<HeadStart> head_start(unsigned /*workers*/) { return nullptr; }
+  virtual std::unique_ptr<HeadStart> head_start(unsigned /*most_workers*/,
+                                                const memory::AddressSpace& /*memory*/) {
+    return nullptr;
+  }
   virtual std::optional<Assistance> assistance() { return std::nullopt; }
   // The time behind clock() and %globaltimer; called by workers. See exec::Environment.
   virtual std::optional<u64> nanoseconds() { return std::nullopt; }

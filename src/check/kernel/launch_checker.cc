@@ -35,12 +35,26 @@ lower::Instrumentation LaunchChecker::instrumentation() {
 void LaunchChecker::on_block_start(const exec::View& context) {
   const SpinLock::Guard guard(state_.device.lock);
   state_.start_block(context);
+  if (global_ != nullptr) global_->on_block_start();
 }
 
 void LaunchChecker::on_block_end(const exec::View& context) {
+  if (global_ != nullptr) global_->on_block_end();
   if (!state_.in_clusters) return;
   const Entered entered(state_, context);
   check_guests_have_left(state_);
+}
+
+WARPLAB_INLINE bool LaunchChecker::is_plain(const exec::View& context, const exec::Access& access,
+                                            const Site& facts, const Extent& extent) const {
+  if (facts.is_strong() &&
+      (!facts.accumulates || facts.observes || facts.releases || facts.block_scope ||
+       state_.block->order.has_fenced() || access.threads != context.threads())) {
+    return false;
+  }
+  if (facts.signals || context.block->cluster.copies) return false;
+  if (facts.is_ordinary ? !extent.aligned : !facts.whole_warp) return false;
+  return !facts.writes() || (state_.block->nans.empty() && !unset_.stores_unset(context, access));
 }
 
 template <bool kOnlyIfSet>
@@ -57,8 +71,11 @@ WARPLAB_INLINE bool LaunchChecker::watch(const exec::View& context, const exec::
     return true;
   }
   const Site& facts = state_.device.sites[site];
-  const Target target = find_target(state_, context, access.space, extent.span.begin);
-  if (target.holds(extent.span) && (extent.aligned || !facts.is_ordinary)) {
+  if (global_ != nullptr && access.space == exec::Space::Global) {
+    global_->on_access(access, facts, extent.span, whole_block,
+                       is_plain(context, access, facts, extent));
+  } else if (const Target target = find_target(state_, context, access.space, extent.span.begin);
+             target.holds(extent.span) && (extent.aligned || !facts.is_ordinary)) {
     const RegionAccess found = within(target, access, site, extent.span, whole_block);
     const UnsetMap& unset = found.region.unset;
     if (kOnlyIfSet && !unset.all_set() && !unset.all_set(found.footprint)) return false;

@@ -5,6 +5,20 @@
 
 namespace warplab::check {
 
+// Takes a LaunchChecker's place in all that concerns global memory.
+class GlobalMemoryWatcher {
+ public:
+  virtual void on_block_start() = 0;
+  virtual void on_block_end() = 0;
+  // A plain access is aligned, orders nothing, and moves no NaN or unset value.
+  virtual void on_access(const exec::Access& access, const Site& site, Span span, bool whole_block,
+                         bool is_plain) = 0;
+  virtual bool postpones(exec::Context& context, const exec::Op& op, exec::AtomicUpdate update) = 0;
+
+ protected:
+  ~GlobalMemoryWatcher() = default;
+};
+
 // Watches one launch, on one worker, and gathers its suspects.
 class LaunchChecker final : public exec::Observer {
  public:
@@ -12,8 +26,8 @@ class LaunchChecker final : public exec::Observer {
 
   // The caller holds the device's lock.
   LaunchChecker(DeviceState& device, OperationPtr launch, const exec::Kernel& kernel,
-                const exec::LaunchConfig& config)
-      : state_(device, std::move(launch), kernel, config), unset_(state_) {}
+                const exec::LaunchConfig& config, GlobalMemoryWatcher* global = nullptr)
+      : state_(device, std::move(launch), kernel, config), unset_(state_), global_(global) {}
 
   LaunchState& state() { return state_; }
   // For a launch that the executor found to be stuck.
@@ -23,6 +37,9 @@ class LaunchChecker final : public exec::Observer {
   void on_block_end(const exec::View& context) override;
   void on_access(const exec::View& context, const exec::Access& access) override;
   bool on_compiled_access(const exec::View& context, const exec::Access& access) override;
+  bool postpones(exec::Context& context, const exec::Op& op, exec::AtomicUpdate update) override {
+    return global_ != nullptr && global_->postpones(context, op, update);
+  }
   void on_fence(const exec::View& context, const lower::Instruction& fence) override;
   void on_probe(exec::Context& context, const exec::Op& probe) override;
   void on_barrier_arrival(const exec::View& context, const lower::Instruction& barrier, unsigned id,
@@ -50,6 +67,8 @@ class LaunchChecker final : public exec::Observer {
   // With kOnlyIfSet, it does nothing and returns false if a register might have to be marked.
   template <bool kOnlyIfSet>
   bool watch(const exec::View& context, const exec::Access& access);
+  bool is_plain(const exec::View& context, const exec::Access& access, const Site& facts,
+                const Extent& extent) const;
   void check_access(const exec::View& context, const RegionAccess& access, bool follows_marks);
   RegionAccess within(const Target& target, const exec::Access& access, SiteId site, Span span,
                       bool whole_block);
@@ -68,6 +87,7 @@ class LaunchChecker final : public exec::Observer {
 
   LaunchState state_;
   UnsetValues unset_;
+  GlobalMemoryWatcher* const global_;
   // The access at hand repeats that of a copy, which has now ended.
   bool copy_ends_ = false;
 };

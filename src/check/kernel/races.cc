@@ -50,16 +50,9 @@ class RaceCheck {
       record_with_signals(cells, releases);
     } else if (may_conflict) {
       cells.record(footprint_, act_, judge_if_it_may_race());
-    } else if (is_read_among_unordered_blocks()) {
-      cells.record_read_unless_known(footprint_, act_);
     } else {
-      cells.record_harmless(footprint_, act_);
+      record_without_conflict(state_, cells, footprint_, act_);
     }
-  }
-
-  bool is_read_among_unordered_blocks() const {
-    return !site_.writes() && !site_.is_strong() && site_.is_ordinary && device_.signals.empty() &&
-           act_.horizon.period == state_.launch->start;
   }
 
   void record_with_signals(Cells& cells, bool releases) {
@@ -310,6 +303,16 @@ class RaceCheck {
 };
 
 }  // namespace
+
+void record_without_conflict(const LaunchState& state, Cells& cells, const Footprint& footprint,
+                             const Act& act) {
+  const Site& site = state.device.sites[act.stamp.site];
+  const bool is_read_among_unordered_blocks = !site.writes() && !site.is_strong() &&
+                                              site.is_ordinary && state.device.signals.empty() &&
+                                              act.horizon.period == state.launch->start;
+  if (is_read_among_unordered_blocks) return cells.record_read_unless_known(footprint, act);
+  cells.record_harmless(footprint, act);
+}
 
 void check_for_races(LaunchState& state, const exec::View& context, const RegionAccess& access) {
   // Stamps cannot tell later ticks apart. It takes hours of checking to get here.

@@ -11,4 +11,8 @@ void check_for_races(LaunchState& state, const exec::View& context, const Region
 // Names a word of a region, or a barrier of a block, among the Signals.
 inline Signals::Key signal_key(u64 serial, u64 index) { return serial << 36 ^ index; }
 
+// For an access that the log cannot take, and that no stamp in the cells can conflict with.
+void record_without_conflict(const LaunchState& state, Cells& cells, const Footprint& footprint,
+                             const Act& act);
+
 }  // namespace warplab::check

@@ -192,14 +192,18 @@ const Op* UnsetValues::probe_of(const exec::Access& access) const {
   return matches ? memory_probe_ : nullptr;
 }
 
+bool UnsetValues::stores_unset(const exec::View& context, const exec::Access& store) const {
+  const Op* probe = probe_of(store);
+  return probe != nullptr && !are_set(context, inputs_of(*probe));
+}
+
 void UnsetValues::follow(const exec::View& context, const RegionAccess& access) {
   if (access.facts.is_asynchronous) return follow_copy(access);
   const Op* probe = probe_of(access.access);
   UnsetMap& unset = access.region.unset;
   const AccessKind kind = access.access.kind;
-  if (kind == AccessKind::Write && probe != nullptr && !are_set(context, inputs_of(*probe))) {
+  if (kind == AccessKind::Write && stores_unset(context, access.access))
     return store(context, access, *probe);
-  }
   if (unset.all_set()) return;
   const Footprint& footprint = access.footprint;
   if (kind == AccessKind::Read) {
@@ -315,7 +319,7 @@ void UnsetValues::on_local_access(const exec::View& context, const exec::Access&
   const Op* probe = probe_of(access);
   LocalMarks& held = state_.block->local_marks;
   const bool stores = access.kind != AccessKind::Read;
-  const bool stores_unset = stores && probe != nullptr && !are_set(context, inputs_of(*probe));
+  const bool stores_unset = stores && this->stores_unset(context, access);
   if (!stores_unset && ((!stores && probe == nullptr) || held.all_set(span))) return;
   if (stores && !stores_unset && access.addresses.is_uniform() &&
       access.threads == state_.whole_block && access.size % kWordBytes == 0) {

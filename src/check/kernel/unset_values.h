@@ -19,6 +19,8 @@ class UnsetValues {
       follow(context, access);
     }
   }
+  // Whether a store's address or any of its values is unset.
+  bool stores_unset(const exec::View& context, const exec::Access& store) const;
   void on_local_access(const exec::View& context, const exec::Access& access, SiteId site,
                        Span span);
   // A function outside the PTX may fill what its arguments point to, unobserved.

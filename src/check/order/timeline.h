@@ -76,6 +76,7 @@ class Timeline {
 
   Tick now() const { return now_; }
   Tick advance() { return ++now_; }
+  void advance_to(Tick later) { now_ = later; }
 
   void submit(Operation operation);
   // Null once the host has waited for it.

@@ -85,6 +85,16 @@ void AccessHistory::repeat(const Period& saved, Tick delay) {
   not_atomic_ = saved.not_atomic;
 }
 
+void AccessHistory::go_back_to(const Position& earlier) {
+  log_.go_back_to(earlier.log);
+  all_written_ = earlier.all_written;
+  interleaves_ = earlier.interleaves;
+  // These are worked out from the log when they are next needed.
+  claims_.clear();
+  summed_ = claimed_ = 0;
+  read_ = written_ = {};
+}
+
 void AccessHistory::merge_periods() {
   if (logging_) spread_log();
   period_ = 0;

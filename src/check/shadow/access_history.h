@@ -54,6 +54,15 @@ class AccessHistory {
     return true;
   }
 
+  // Takes back what try_log has done since, if nothing else has happened.
+  struct Position {
+    AccessLog::Position log;
+    Span all_written;
+    bool interleaves = false;
+  };
+  Position position() const { return {log_.position(), all_written_, interleaves_}; }
+  void go_back_to(const Position& earlier);
+
   // Spreads the log.
   Cells& cells() {
     if (logging_) spread_log();

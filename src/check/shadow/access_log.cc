@@ -22,12 +22,12 @@ u64 AccessLog::add_offsets(const Footprint& footprint) {
   return offsets_.size() - count;
 }
 
-void AccessLog::clear() {
-  entries_.clear();
-  thread_sets_.clear();
-  offsets_.clear();
-  bytes_ = 0;
-  has_writes_ = false;
+void AccessLog::go_back_to(const Position& earlier) {
+  entries_.resize(earlier.entries);
+  thread_sets_.resize(earlier.thread_sets);
+  offsets_.resize(earlier.offsets);
+  bytes_ = earlier.bytes;
+  has_writes_ = earlier.has_writes;
 }
 
 void AccessLog::postpone(Tick delay, Tick period) {

@@ -42,7 +42,19 @@ class AccessLog {
     bytes_ += sizeof(Entry);
     has_writes_ |= act.stamp.writes != 0;
   }
-  void clear();
+  void clear() { go_back_to({}); }
+  // How far it has got, to take back what comes later.
+  struct Position {
+    std::size_t entries;
+    std::size_t thread_sets;
+    std::size_t offsets;
+    u64 bytes;
+    bool has_writes;
+  };
+  Position position() const {
+    return {entries_.size(), thread_sets_.size(), offsets_.size(), bytes_, has_writes_};
+  }
+  void go_back_to(const Position& earlier);
   // Makes it the log of a later launch, whose period starts at `period`.
   void postpone(Tick delay, Tick period);
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "debug/history/undo_log.h"
 #include "debug/values/sieve.h"
 #include "exec/context.h"
+#include "exec/memory/undo_log.h"
 
 namespace warplab::debug {
 namespace {
@@ -15,24 +15,11 @@ constexpr u64 kBlocksBetweenLooks = 32;
 constexpr u64 kBlocksBetweenListens = 256;
 constexpr std::size_t kMostUndoBytes = 32 << 20;
 
-bool are_side_by_side(const exec::Addresses& addresses, const ThreadSet& threads, u64 size) {
-  const unsigned first = threads.first();
-  const unsigned count = threads.last() + 1 - first;
-  if (count != threads.count()) return false;
-  u64 strays = 0;
-  u64 expected = addresses.offsets[first];
-  for (const u64 offset : std::span(addresses.offsets + first, count)) {
-    strays |= offset ^ expected;
-    expected += size;
-  }
-  return strays == 0;
-}
-
 }  // namespace
 
 class Scout::Worker final : public exec::Observer {
  public:
-  explicit Worker(Scout& scout) : scout_(scout) {}
+  explicit Worker(Scout& scout) : log(*scout.launch_.memory), scout_(scout) {}
 
   void on_block_start(const exec::View& view) override {
     // Blocks that take turns could not be undone one by one.
@@ -61,13 +48,14 @@ class Scout::Worker final : public exec::Observer {
   alignas(64) std::atomic<u64> running = kNoBlock;
   // Ranges of blocks.
   alignas(64) std::vector<std::pair<u64, u64>> ended;
-  UndoLog log;
+  exec::UndoLog log;
 
  private:
   bool may_pass(exec::Context& context, const exec::Op& probe) {
     switch (const u64 kind = probe.sources[0].constant.base) {
       case ScoutCode::kStore:
-        keep_old_bytes(context, probe);
+        log.keep(context.block->linear_index, context.addresses(probe.sources[2]),
+                 context.threads(), probe.sources[1].constant.base);
         return log.bytes() < kMostUndoBytes;
       case ScoutCode::kGiveUp:
         return false;
@@ -81,26 +69,6 @@ class Scout::Worker final : public exec::Observer {
       default:
         return !may_stop(context, scout_.debugger_.symbols.points[kind - kPointMarks]);
     }
-  }
-
-  // Only those bytes: another worker may be writing the ones between.
-  void keep_old_bytes(exec::Context& context, const exec::Op& probe) {
-    const u64 size = probe.sources[1].constant.base;
-    const exec::Addresses addresses = context.addresses(probe.sources[2]);
-    const ThreadSet& threads = context.threads();
-    const auto keep = [&](u64 address, u64 count) {
-      if (exec::locate(Space::Generic, address).space != Space::Global) return true;
-      const exec::Window window = context.window(&probe, Space::Global, address);
-      if (!window.holds(address, count)) return false;
-      log.keep(context.block->linear_index, {window.at(address), window.at(address) + count});
-      return true;
-    };
-    if (addresses.is_uniform()) return void(keep(addresses[0], size));
-    if (are_side_by_side(addresses, threads, size) &&
-        keep(addresses[threads.first()], size * threads.count())) {
-      return;
-    }
-    threads.for_each([&](unsigned thread) { keep(addresses[thread], size); });
   }
 
   bool may_stop(const exec::View& view, const Point& point) {

@@ -52,7 +52,7 @@ std::optional<Instruction> probe_before(const Instruction& instruction,
     return probe_at(instruction, {Operand::immediate(ScoutCode::kStore),
                                   Operand::immediate(instruction.bytes_moved()), address});
   }
-  if (!writes && instruction.builtin != lower::Builtin::AssertFail) return std::nullopt;
+  if (!writes) return std::nullopt;
   return probe_at(instruction, {Operand::immediate(ScoutCode::kGiveUp)});
 }
 

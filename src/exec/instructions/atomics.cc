@@ -73,6 +73,12 @@ class AtomicRun {
     const ThreadSet& threads = context_.threads();
     if (op_->observed) {
       context_.report_access(op_, op_->space, AccessKind::Atomic, size_, threads, addresses_);
+      const bool only_updates = (op_->results.empty() || op_->instruction->results_unused) &&
+                                atomic_.length == 1 && !atomic_.has_second_operand;
+      if (only_updates && context_.observer != nullptr &&
+          context_.observer->postpones(context_, *op_, atomic_.update)) {
+        return context_.finish(op_);
+      }
     }
     const bool may_defer = combines && only_adds() && context_.kernel.may_defer_adds();
     if (may_defer && add_to_deferred()) return context_.finish(op_);

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "exec/binding/binder.h"
+#include "exec/observer.h"
 
 namespace warplab::exec {
-
-// What an atomic leaves in memory, from the bits that were there and the instruction's operands.
-// `space` is Global or Shared.
-using AtomicUpdate = u64 (*)(u64 old, u64 b, u64 c, Space space);
 
 // These take the operation of an atomic or a reduction. Null if `type` has no such operation.
 AtomicUpdate take_integer_update(Binder& binder, Type type);

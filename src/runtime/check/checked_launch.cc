@@ -1,5 +1,6 @@
 #include "runtime/check/checked_launch.h"
 
+#include "check/rehearsal/rehearsal.h"
 #include "runtime/kernel/kernel_traits.h"
 
 namespace warplab::runtime {
@@ -9,12 +10,40 @@ const exec::LaunchConfig& config_of(const Operation& launch) {
   return std::get<KernelLaunch>(launch.work).config;
 }
 
+class RehearsedStart final : public HeadStart {
+ public:
+  RehearsedStart(check::LaunchState& launch, const exec::Kernel& kernel,
+                 const exec::LaunchConfig& config, const memory::AddressSpace& memory,
+                 unsigned workers)
+      : rehearsal_(launch, kernel, config, memory, workers), workers_(workers) {}
+
+  lower::Instrumentation instrumentation() const override {
+    return check::LaunchChecker::instrumentation();
+  }
+  unsigned workers() const override { return workers_; }
+  u64 blocks_in_round() override { return rehearsal_.blocks_in_round(); }
+  void work(unsigned worker, exec::Launch& run) override { rehearsal_.work(worker, run); }
+  u64 settle() override { return rehearsal_.settle(); }
+
+ private:
+  check::Rehearsal rehearsal_;
+  const unsigned workers_;
+};
+
 class CheckedLaunch final : public LaunchWatcher {
  public:
   CheckedLaunch(check::Checker& checker, const exec::Kernel& kernel,
-                std::unique_ptr<check::LaunchChecker> launch)
-      : checker_(checker), kernel_(kernel), launch_(std::move(launch)) {}
+                const exec::LaunchConfig& config, std::unique_ptr<check::LaunchChecker> launch)
+      : checker_(checker), kernel_(kernel), config_(config), launch_(std::move(launch)) {}
 
+  void joined(const Watchers& all) override { is_alone_ = all.size() == 1; }
+  std::unique_ptr<HeadStart> head_start(unsigned workers,
+                                        const memory::AddressSpace& memory) override {
+    if (workers == 1 || !is_alone_ || !only_accumulates_globally(kernel_.program()) ||
+        !check::Rehearsal::suits(launch_->state(), kernel_.program()))
+      return nullptr;
+    return std::make_unique<RehearsedStart>(launch_->state(), kernel_, config_, memory, workers);
+  }
   exec::Observer* observer(unsigned /*worker*/) override { return launch_.get(); }
 
   std::optional<report::Finding> next_finding() override {
@@ -45,7 +74,9 @@ class CheckedLaunch final : public LaunchWatcher {
  private:
   check::Checker& checker_;
   const exec::Kernel& kernel_;
+  const exec::LaunchConfig& config_;
   std::unique_ptr<check::LaunchChecker> launch_;
+  bool is_alone_ = false;
   std::size_t previewed_ = 0;
 };
 
@@ -116,7 +147,8 @@ std::unique_ptr<LaunchWatcher> check_launch(check::Checker& checker, const Opera
                                             const exec::LaunchConfig& config) {
   if (is_frameworks(launch)) return std::make_unique<FrameworksLaunch>(checker, launch);
   if (!launch.watched) return std::make_unique<UncheckedLaunch>(checker, launch, kernel);
-  return std::make_unique<CheckedLaunch>(checker, kernel, checker.watch(launch.id, kernel, config));
+  return std::make_unique<CheckedLaunch>(checker, kernel, config_of(launch),
+                                         checker.watch(launch.id, kernel, config));
 }
 
 }  // namespace warplab::runtime

@@ -5,6 +5,7 @@
 
 #include "debug/session/recorder.h"
 #include "debug/session/scout.h"
+#include "runtime/kernel/kernel_traits.h"
 
 namespace warplab::runtime {
 namespace {
@@ -12,25 +13,35 @@ namespace {
 class ScoutedStart final : public HeadStart {
  public:
   ScoutedStart(debug::Debugger& debugger, debug::LaunchRun launch, unsigned workers)
-      : scout_(debugger, std::move(launch), workers) {}
+      : scout_(debugger, std::move(launch), workers), workers_(workers) {}
 
   lower::Instrumentation instrumentation() const override { return scout_.instrumentation(); }
+  unsigned workers() const override { return workers_; }
+  u64 blocks_in_round() override { return ~u64{0}; }
   void work(unsigned worker, exec::Launch& run) override { scout_.work(worker, run); }
   u64 settle() override { return scout_.settle(); }
 
  private:
   debug::Scout scout_;
+  const unsigned workers_;
 };
 
 class DebuggedLaunch final : public LaunchWatcher {
  public:
-  DebuggedLaunch(debug::Debugger& debugger, debug::LaunchRun launch, bool hurries)
-      : debugger_(debugger), launch_(std::move(launch)), recorder_(debugger, launch_, hurries) {}
+  DebuggedLaunch(debug::Debugger& debugger, const lower::Program& program, debug::LaunchRun launch,
+                 bool hurries)
+      : debugger_(debugger),
+        program_(program),
+        launch_(std::move(launch)),
+        may_scout_(hurries),
+        recorder_(debugger, launch_, hurries) {}
 
-  std::unique_ptr<HeadStart> head_start(unsigned workers) override {
+  std::unique_ptr<HeadStart> head_start(unsigned workers,
+                                        const memory::AddressSpace& /*memory*/) override {
     debugger_.catch_up();
-    if (!debugger_.hurries_through(launch_.config) || !debugger_.allows_scouting()) return nullptr;
-    return std::make_unique<ScoutedStart>(debugger_, launch_, workers);
+    if (!may_scout_ || !debugger_.allows_scouting()) return nullptr;
+    return std::make_unique<ScoutedStart>(debugger_, launch_,
+                                          depends_on_block_order(program_) ? 1 : workers);
   }
   exec::Observer* observer(unsigned /*worker*/) override { return &recorder_; }
   void joined(const Watchers& all) override {
@@ -41,7 +52,9 @@ class DebuggedLaunch final : public LaunchWatcher {
 
  private:
   debug::Debugger& debugger_;
+  const lower::Program& program_;
   const debug::LaunchRun launch_;
+  const bool may_scout_;
   debug::Recorder recorder_;
 };
 
@@ -108,7 +121,7 @@ class DebugTool final : public Tool, debug::Host {
     auto& map = maps_[{facts.image.get(), facts.info.address, operation.watched, debugger_.order}];
     if (!map) map = std::make_shared<debug::KernelMap>(kernel, facts.image, debugger_.symbols);
     return std::make_unique<DebuggedLaunch>(
-        debugger_,
+        debugger_, kernel.program(),
         debug::LaunchRun{facts.name, map, config,
                          &process_.memory.page_table(operation.device->number)},
         debugger_.hurries_through(config));

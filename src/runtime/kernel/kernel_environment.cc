@@ -24,7 +24,8 @@ void KernelEnvironment::print(u64 block_index, std::string_view text) {
   printed_bytes_ += text.size();
   output_by_block_[block_index] += text;
   output_bytes_ += text.size();
-  if (output_bytes_ < kMostHeldBytes && printed_bytes_ <= kMostPrintedBytes) return;
+  if ((output_bytes_ < kMostHeldBytes || may_be_undone_) && printed_bytes_ <= kMostPrintedBytes)
+    return;
 
   hand_over_output();
   if (printed_bytes_ <= kMostPrintedBytes) return;
@@ -37,7 +38,12 @@ void KernelEnvironment::print(u64 block_index, std::string_view text) {
 
 void KernelEnvironment::print_assertion(std::string_view text) {
   const std::lock_guard lock(process_.threads);
-  task_.device->output.print_assertion(text);
+  if (!may_be_undone_) task_.device->output.print_assertion(text);
+}
+
+void KernelEnvironment::end_head_start(u64 first_undone) {
+  may_be_undone_ = false;
+  output_by_block_.erase(output_by_block_.lower_bound(first_undone), output_by_block_.end());
 }
 
 const exec::ExternalFunction* KernelEnvironment::external(std::string_view name) {

@@ -32,10 +32,9 @@ class KernelEnvironment final : public exec::Environment {
   // Hands over the output and the tail launches. Call it under the runtime's lock.
   void finish();
   void hand_over_output();
-  // For blocks that will run again.
-  void drop_output_from(u64 block_index) {
-    output_by_block_.erase(output_by_block_.lower_bound(block_index), output_by_block_.end());
-  }
+  // In between, blocks may be undone, as one that fails always is. Those from `first_undone` are.
+  void begin_head_start() { may_be_undone_ = true; }
+  void end_head_start(u64 first_undone);
   // For when the launch is over.
   const Reach& reach() const { return reach_; }
   // It has not printed, read a clock or called the device's runtime.
@@ -65,6 +64,7 @@ class KernelEnvironment final : public exec::Environment {
   std::map<u64, std::string> output_by_block_;
   u64 output_bytes_ = 0;
   bool has_printed_ = false;
+  bool may_be_undone_ = false;
   // Those already handed over too.
   u64 printed_bytes_ = 0;
   std::unique_ptr<DeviceRuntime> device_runtime_;

@@ -26,6 +26,11 @@ bool is_strong_and_global(const Instruction& access) {
          (access.form.order() != ptx::Order::Weak || access.has(Mod::Cv, Mod::Cg, Mod::Wt));
 }
 
+bool only_accumulates(const Instruction& access) {
+  return !access.has(Mod::Exch, Mod::Cas) && (access.is(Opcode::Red, Opcode::Sured) ||
+                                              (access.is(Opcode::Atom) && access.results_unused));
+}
+
 bool is_runtime_call(const Instruction& instruction) {
   return instruction.is(Opcode::External) && instruction.builtin != lower::Builtin::Printf &&
          instruction.builtin != lower::Builtin::AssertFail &&
@@ -45,13 +50,18 @@ bool depends_on_block_order(const lower::Program& program) {
   });
 }
 
+bool only_accumulates_globally(const lower::Program& program) {
+  return !any_instruction(program, [](const Instruction& instruction) {
+    return is_strong_and_global(instruction) &&
+           (!only_accumulates(instruction) || instruction.is(Opcode::Sured) ||
+            instruction.form.vector_length() != 1 || instruction.has(Mod::Async));
+  });
+}
+
 bool may_talk_to_host(const lower::Program& program) {
   return any_instruction(program, [](const Instruction& instruction) {
-    const bool only_accumulates = !instruction.has(Mod::Exch, Mod::Cas) &&
-                                  (instruction.is(Opcode::Red, Opcode::Sured) ||
-                                   (instruction.is(Opcode::Atom) && instruction.results_unused));
     return instruction.has(Mod::Sys) || instruction.is(Opcode::Fence, Opcode::Membar) ||
-           (is_strong_and_global(instruction) && !only_accumulates);
+           (is_strong_and_global(instruction) && !only_accumulates(instruction));
   });
 }
 

@@ -8,6 +8,8 @@ namespace warplab::runtime {
 // Its results may depend on the order of its blocks even without a race: it has atomics or flags in
 // global memory, or allocates.
 bool depends_on_block_order(const lower::Program& program);
+// Any such atomics only accumulate, one element each, and nothing uses their results.
+bool only_accumulates_globally(const lower::Program& program);
 // It may wait for the host, or tell it of its progress, through memory that both can see.
 bool may_talk_to_host(const lower::Program& program);
 bool has_loops(const lower::Program& program);

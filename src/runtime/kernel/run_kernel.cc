@@ -1,13 +1,10 @@
 #include "runtime/kernel/run_kernel.h"
 
-#include <algorithm>
-#include <cfenv>
 #include <cstdio>
 #include <cstring>
 
-#include "exec/observers.h"
 #include "runtime/kernel/kernel_environment.h"
-#include "runtime/kernel/kernel_traits.h"
+#include "runtime/kernel/run_blocks.h"
 #include "runtime/repeats/possible_repeat.h"
 #include "support/language.h"
 
@@ -15,21 +12,6 @@ namespace warplab::runtime {
 namespace {
 
 using exec::FaultKind;
-
-// The program may round differently or flush denormals (-ffast-math), and threads inherit that.
-class DefaultFloatingPoint {
- public:
-  DefaultFloatingPoint() {
-    std::fegetenv(&programs_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatingPoint() { std::fesetenv(&programs_); }
-  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-
- private:
-  std::fenv_t programs_{};
-};
 
 cudaError_t status_of(FaultKind kind) {
   switch (kind) {
@@ -88,20 +70,6 @@ void report_fault(Device& device, const exec::Fault& fault, const std::string& k
   if (hangs) process.end(EXIT_FAILURE);
 }
 
-std::shared_ptr<exec::Kernel> prepared(const Task& task,
-                                       const lower::Instrumentation& instrumentation) {
-  Process& process = task.device->process;
-  const auto& launch = std::get<KernelLaunch>(task.work);
-  const DefaultFloatingPoint floating_point;
-  auto kernel = launch.function->prepared(instrumentation);
-  if (!kernel) {
-    process.end_as_unsupported(
-        tr("in kernel {}: {}", "核函数 {}：{}", launch.kernel->name, kernel.error().message),
-        std::nullopt);
-  }
-  return std::move(*kernel);
-}
-
 // Cooperative groups find the grid barrier's counter through two environment registers.
 std::shared_ptr<Buffer> make_grid_workspace(Device& device, exec::LaunchConfig& config) {
   constexpr u64 kWorkspaceBytes = 8;
@@ -114,127 +82,12 @@ std::shared_ptr<Buffer> make_grid_workspace(Device& device, exec::LaunchConfig& 
   return workspace;
 }
 
-unsigned workers_for(const Task& task, const exec::Kernel& kernel, const Watchers& watchers) {
-  const Process& process = task.device->process;
-  const u64 blocks = std::get<KernelLaunch>(task.work).config.grid.volume();
-  if (process.settings.shuffle || blocks == 1) return 1;
-  // What a launch leaves in memory decides the reports on later ones.
-  if (!task.watched && depends_on_block_order(kernel.program())) return 1;
-  unsigned workers = process.threads.workers();
-  for (const auto& watcher : watchers) workers = std::clamp(watcher->workers(), 1U, workers);
-  return static_cast<unsigned>(std::min<u64>(workers, blocks));
-}
-
 // With one thread, whether a kernel that cannot go on might have, had others been able to run.
 bool may_wait_for_others(const Task& task) {
   Process& process = task.device->process;
   return process.scheduler.keeps_others_waiting() &&
          (process.memory.has_host_visible() ||
           process.scheduler.streams_made() >= process.devices.size());
-}
-
-void work_to_end(exec::Launch& run, exec::Observer* observer, exec::Environment& environment,
-                 Threads& threads, std::span<const std::unique_ptr<LaunchWatcher>> told_of_fault) {
-  constexpr i64 kTurnsBetweenBreaths = 256;
-  const i64 budget = threads.is_single() ? kTurnsBetweenBreaths : std::numeric_limits<i64>::max();
-  for (exec::Launch::Worker worker(run, observer);; threads.breathe()) {
-    const exec::Stop stop = worker.resume(budget);
-    if (stop == exec::Stop::Faulted) {
-      for (const auto& watcher : told_of_fault) watcher->faulted(*run.fault());
-    }
-    if (stop == exec::Stop::Waiting) {
-      environment.idle();
-    } else if (stop != exec::Stop::OutOfBudget) {
-      return;
-    }
-  }
-}
-
-// Returns the time that it took.
-Clock::duration run_on_workers(exec::Launch& run, const Task& task, unsigned workers,
-                               KernelEnvironment& environment, const Watchers& watchers) {
-  constexpr u64 kWorthWakingNanoseconds = 50'000;
-  Process& process = task.device->process;
-  const auto& launch = std::get<KernelLaunch>(task.work);
-  const u64 blocks = launch.config.grid.volume();
-  u64& block_cost = launch.function->nanoseconds_per_block;
-
-  const auto execute = [&](unsigned worker) {
-    const KernelEnvironment::Worker presence(environment);
-    const auto told = std::span(watchers).first(workers == 1 ? watchers.size() : 0);
-    if (watchers.size() < 2)
-      return work_to_end(run, watchers.empty() ? nullptr : watchers[0]->observer(worker),
-                         environment, process.threads, told);
-    exec::Observers all;
-    for (const auto& watcher : watchers) {
-      if (exec::Observer* observer = watcher->observer(worker)) all.add(*observer, watcher->needs);
-    }
-    work_to_end(run, &all, environment, process.threads, told);
-  };
-  std::optional<Assistance> assistance;
-  for (const auto& watcher : watchers) {
-    if (!assistance && workers == 1 && process.threads.workers() > 1)
-      assistance = watcher->assistance();
-  }
-  Threads::Job job{
-      .workers = assistance ? 2 : workers,
-      .work =
-          [&](unsigned worker) {
-            const DefaultFloatingPoint floating_point;
-            if (assistance && worker != 0) return assistance->assist();
-            execute(worker);
-            if (assistance) assistance->dismiss();
-          },
-      .probably_brief = block_cost != 0 && blocks < kWorthWakingNanoseconds / block_cost};
-  bool progress_shown = false;
-  const auto show_progress = [&](u64 done) {
-    progress_shown = true;
-    process.platform.report(report::Progress{launch.kernel->name, done, blocks});
-  };
-  if (process.settings.wants_progress) {
-    job.tick = [&] { show_progress(std::min(run.finished_blocks(), blocks - 1)); };
-  }
-
-  const Clock::time_point start = process.threads.now();
-  {
-    const Unlocked unlocked(process);
-    process.threads.share(job);
-  }
-  const Clock::duration time = process.threads.now() - start;
-  block_cost = time / std::chrono::nanoseconds(1) / blocks + 1;
-  if (progress_shown) show_progress(blocks);
-  return time;
-}
-
-// Returns how many blocks a tool has run in its own way.
-u64 take_head_start(const Task& task, const exec::Kernel& kernel, exec::LaunchConfig config,
-                    const memory::AddressSpace& pages, KernelEnvironment& environment,
-                    const Watchers& watchers) {
-  Process& process = task.device->process;
-  const auto& launch = std::get<KernelLaunch>(task.work);
-  if (task.watched || watchers.empty() || launch.kernel->of_framework || launch.cooperative ||
-      config.cluster.value_or(Dim3{}).volume() != 1 || config.shuffle ||
-      config.instructions_left != nullptr || calls_device_runtime(kernel.program())) {
-    return 0;
-  }
-  config.workers = workers_for(task, kernel, {});
-  for (const auto& watcher : watchers) {
-    const std::unique_ptr<HeadStart> start = watcher->head_start(config.workers);
-    if (!start) continue;
-    exec::Launch run(prepared(task, start->instrumentation()), config, pages, environment);
-    Threads::Job job{config.workers, [&](unsigned worker) {
-                       const DefaultFloatingPoint floating_point;
-                       start->work(worker, run);
-                     }};
-    {
-      const Unlocked unlocked(process);
-      process.threads.share(job);
-    }
-    const u64 done = start->settle();
-    environment.drop_output_from(done);
-    return done;
-  }
-  return 0;
 }
 
 }  // namespace
@@ -257,7 +110,7 @@ void run_kernel(Task& task) {
   const u64 number = process.platform.tally->launch_began(name);
   lower::Instrumentation instrumentation{.basic_blocks = process.settings.max_instructions != 0};
   for (const lower::Instrumentation& needs : wanted) instrumentation.merge(needs);
-  const auto kernel = prepared(task, instrumentation);
+  const auto kernel = prepared_kernel(task, instrumentation);
   ++device.grids_launched;
   PossibleRepeat repeat(task, kernel);
   if (repeat.reuse()) return process.platform.tally->launch_ended(number, true);
@@ -269,22 +122,21 @@ void run_kernel(Task& task) {
   process.memory.expect_launch(config.parameters, config.grid.volume() * config.block.volume());
   const auto workspace = launch.cooperative ? make_grid_workspace(device, config) : nullptr;
   const Watchers watchers = process.tools.watch(task, wanted, *kernel, config);
-  const unsigned workers = config.workers = workers_for(task, *kernel, watchers);
 
   KernelEnvironment environment(task, watchers);
   const memory::AddressSpace& pages = launch.kernel->of_framework
                                           ? process.memory.frameworks_page_table(device.number)
                                           : process.memory.page_table(device.number);
-  config.first_cluster = take_head_start(task, *kernel, config, pages, environment, watchers);
-  exec::Launch run(kernel, std::move(config), pages, environment);
-  task.cancel = [&run] { run.cancel(); };
   process.running_kernels.insert(&environment);
-  const Clock::duration time = run_on_workers(run, task, workers, environment, watchers);
+  const Clock::time_point start = process.threads.now();
+  const std::optional<exec::Fault> fault =
+      run_blocks(task, kernel, std::move(config), pages, environment, watchers);
+  const Clock::duration time = process.threads.now() - start;
+  launch.function->nanoseconds_per_block =
+      time / std::chrono::nanoseconds(1) / launch.config.grid.volume() + 1;
   process.running_kernels.erase(&environment);
-  task.cancel = nullptr;
 
   environment.finish();
-  const std::optional<exec::Fault>& fault = run.fault();
   if (fault && fault->kind == FaultKind::Hang && may_wait_for_others(task)) {
     process.end_as_unsupported(
         tr("kernel {} waits for the host or another kernel, which needs threads that are missing "

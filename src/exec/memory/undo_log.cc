@@ -1,0 +1,100 @@
+#include "exec/memory/undo_log.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace warplab::exec {
+namespace {
+
+bool are_side_by_side(const u64* run, u64 size) {
+  u64 strays = 0;
+  for (unsigned lane = 1; lane < kRunLength; ++lane) strays |= (run[lane] - run[lane - 1]) ^ size;
+  return strays == 0;
+}
+
+}  // namespace
+
+// Only the bytes that are stored: another worker may be writing the ones between.
+void UndoLog::keep(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size) {
+  if (addresses.is_uniform()) return void(keep_bytes(block, addresses[0], size));
+  u64 begin = addresses[threads.first()];
+  u64 end = begin;
+  const auto keep_stretch = [&] {
+    if (begin == end || keep_bytes(block, begin, end - begin)) return;
+    for (u64 address = begin; address != end; address += size) keep_bytes(block, address, size);
+  };
+  const auto add = [&](unsigned lowest_thread, u64 count) WARPLAB_INLINE_LAMBDA {
+    const u64 address = addresses[lowest_thread];
+    if (address + count * size == begin) return void(begin = address);
+    if (address != end) {
+      keep_stretch();
+      begin = address;
+    }
+    end = address + count * size;
+  };
+  const i64 stride = addresses.pattern != nullptr ? addresses.pattern->run_stride.value_or(0) : 0;
+  for (const unsigned warp : threads.warps()) {
+    for (unsigned lane = 0; lane < kWarpSize; lane += kRunLength) {
+      const unsigned first = warp * kWarpSize + lane;
+      const auto lanes = static_cast<LaneMask>(threads.lanes(warp) >> lane & low_bits(kRunLength));
+      const bool is_whole = lanes == low_bits(kRunLength);
+      if (is_whole && stride == -i64{size}) {
+        add(first + kRunLength - 1, kRunLength);
+      } else if (is_whole &&
+                 (stride == size || are_side_by_side(addresses.offsets + first, size))) {
+        add(first, kRunLength);
+      } else {
+        for (const unsigned each : SetBits(lanes)) add(first + each, 1);
+      }
+    }
+  }
+  keep_stretch();
+}
+
+bool UndoLog::keep_bytes(u64 block, u64 address, u64 size) {
+  const auto holds = [=](const auto& mapping) { return mapping->contains(address, 1); };
+  if (locate(Space::Generic, address).space != Space::Global) return true;
+  if (mappings_.empty() || !holds(mappings_.back())) {
+    if (const auto known = std::ranges::find_if(mappings_, holds); known != mappings_.end()) {
+      std::swap(*known, mappings_.back());
+    } else if (auto found = memory_.find(address)) {
+      mappings_.push_back(std::move(found));
+    } else {
+      return false;
+    }
+  }
+  if (!mappings_.back()->contains(address, size)) return false;
+
+  if (pages_.empty() ||
+      pages_.back().old_bytes.size() + pages_.back().pieces.size() * sizeof(Piece) >= kPageBytes) {
+    if (spare_pages_.empty()) spare_pages_.emplace_back();
+    pages_.push_back(std::move(spare_pages_.back()));
+    spare_pages_.pop_back();
+  }
+  Page& page = pages_.back();
+  std::byte* const first = mappings_.back()->at(address);
+  page.pieces.push_back({block, {first, first + size}});
+  page.old_bytes.insert(page.old_bytes.end(), first, first + size);
+  return true;
+}
+
+void UndoLog::forget_before(u64 block) {
+  for (; !pages_.empty() && pages_.front().pieces.back().block < block; pages_.pop_front()) {
+    Page& page = spare_pages_.emplace_back(std::move(pages_.front()));
+    page.pieces.clear();
+    page.old_bytes.clear();
+  }
+}
+
+void UndoLog::undo_from(u64 block) {
+  for (const Page& page : std::views::reverse(pages_)) {
+    const std::byte* old = page.old_bytes.data() + page.old_bytes.size();
+    for (const Piece& piece : std::views::reverse(page.pieces)) {
+      if (piece.block < block) return;
+      old -= piece.place.size();
+      std::copy_n(old, piece.place.size(), piece.place.begin());
+    }
+  }
+}
+
+}  // namespace warplab::exec
