@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { copySources } from '../../site/src/build/sources';
 import { INSTALLATION, TOOLS } from '../src/machine';
+import { shippedHeader } from './system-headers';
 import { clangPackage, modulesDir, places, repositoryDir } from './places';
 
 // Emscripten's own interfaces and its graphics, and the intrinsics of other processors.
@@ -18,10 +19,11 @@ export function packInstallation(runtime: Uint8Array<ArrayBuffer>): Buffer<Array
     into: string,
     folder: string,
     keeps: (path: string) => boolean = () => true,
+    edited: (path: string, bytes: Buffer) => Buffer = (_, bytes) => bytes,
   ): void {
     for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
       if (keeps(path) && statSync(join(folder, path)).isFile())
-        files.set(`${into}/${path}`, readFileSync(join(folder, path)));
+        files.set(`${into}/${path}`, edited(path, readFileSync(join(folder, path))));
     }
   }
 
@@ -41,6 +43,7 @@ export function packInstallation(runtime: Uint8Array<ArrayBuffer>): Buffer<Array
     'lib/clang/system',
     join(places.system, 'include'),
     (path) => !UNWANTED_SYSTEM.test(path) || /^emscripten\/(version|em_types|em_macros)/.test(path),
+    shippedHeader,
   );
   addFolder('lib/warplab/include', join(repositoryDir, 'include'));
   addFolder(

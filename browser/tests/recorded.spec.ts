@@ -9,9 +9,6 @@ const REFUSED: Record<string, RegExp> = {
   'async_copy.cu': /cuda\/barrier.* needs nvcc/,
   'errors_recoverable.cu': /needs threads/,
   'streams_events.cu': /needs threads/,
-  // Their references come from functions that this C and C++ library lacks.
-  'math_library.cu': /undeclared identifier 'j0l'/,
-  'math.cu': /no member named 'cyl_bessel/,
   'cub_algorithms.cu': /needs nvcc/,
   'thrust_algorithms.cu': /needs nvcc/,
   'dynamic_parallelism.cu': /needs nvcc/,

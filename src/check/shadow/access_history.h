@@ -49,7 +49,7 @@ class AccessHistory {
         footprint.span.overlaps(all_written_)) {
       return try_log_carefully(footprint, act);
     }
-    if (log_is_full()) return can_leave_out(footprint);
+    if (log_is_full(footprint)) return can_leave_out(footprint);
     log_.add(footprint, act);
     return true;
   }
@@ -77,9 +77,10 @@ class AccessHistory {
 
   static constexpr u64 kSmallestLogBytes = u64{128} << 10;
 
-  // It has room for one irregular pass over an array of words.
-  bool log_is_full() const {
-    return log_.bytes() >= std::max(kSmallestLogBytes, size_ + size_ / 4);
+  // What has no shape cannot be left out, so it may take nearly the room that cells would.
+  bool log_is_full(const Footprint& next) const {
+    return log_.bytes() >=
+           std::max(kSmallestLogBytes, next.shape != nullptr ? size_ + size_ / 4 : 5 * size_);
   }
   bool can_leave_out(const Footprint& read) const;
   bool try_log_carefully(const Footprint& footprint, const Act& act);
