@@ -1,4 +1,4 @@
-import type { Engine, Progress } from './messages';
+import type { Engine, Files, Progress } from './messages';
 
 /** Each is gzipped, and its name changes with its contents. scripts/build.ts supplies the list. */
 declare const ASSETS: Record<string, { name: string; size: number }>;
@@ -42,6 +42,7 @@ async function fetchCounting(url: string, count: (bytes: number) => void): Promi
 export async function download(
   isLowered: boolean,
   onProgress: (progress: Progress) => void,
+  onFiles: (files: Files, script: string) => void,
 ): Promise<{ engine: Engine; script: string }> {
   const store = await openStore();
   const width = isLowered ? 32 : 64;
@@ -83,19 +84,24 @@ export async function download(
     load(name, 'application/wasm', (response) => WebAssembly.compileStreaming(response));
   const blob = (name: string) => load(name, 'text/javascript', (response) => response.blob());
 
-  const [clang, ptxgen, warplab, runtime, installation, worker, lowerer] = await Promise.all([
+  async function loadSmallParts(): Promise<[Files, string]> {
+    const [installation, worker, lowerer] = await Promise.all([
+      blob('installation'),
+      blob('worker'),
+      isLowered ? blob('binaryen') : undefined,
+    ]);
+    const files = { version: VERSION, installation, lowerer, cacheName: CACHE_PREFIX + VERSION };
+    // From a blob, it starts offline too, and for a page on another host.
+    const script = URL.createObjectURL(worker);
+    onFiles(files, script);
+    return [files, script];
+  }
+  const [[files, script], clang, ptxgen, warplab, runtime] = await Promise.all([
+    loadSmallParts(),
     module('clang'),
     module('ptxgen'),
     module(`warplab${width}`),
     module(`runtime${width}`),
-    blob('installation'),
-    blob('worker'),
-    isLowered ? blob('binaryen') : undefined,
   ]);
-  const modules = { clang, ptxgen, warplab, runtime };
-  return {
-    engine: { version: VERSION, modules, installation, lowerer, cacheName: CACHE_PREFIX + VERSION },
-    // From a blob, it starts offline too, and for a page on another host.
-    script: URL.createObjectURL(worker),
-  };
+  return { engine: { ...files, modules: { clang, ptxgen, warplab, runtime } }, script };
 }

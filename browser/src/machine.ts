@@ -1,6 +1,7 @@
 // What a tab and a terminal each provide to run warplab's modules.
 import type { Conversation } from './conversation';
 import { MemoryVolume } from './memory-volume';
+import type { Start } from './process';
 import type { Volume } from './volume';
 
 export type ModuleName = 'clang' | 'ptxgen' | 'warplab' | 'runtime';
@@ -13,6 +14,8 @@ export interface Machine {
   /** The signal that the user has sent, or 0. Busy programs call it often. */
   interruption(): number;
   onStart?(stage: 'prepare' | 'compile' | 'run'): void;
+  /** True if it has done a child's work in some other way. */
+  standsIn?(child: Start): boolean;
   conversation?: Conversation;
   terminal?: {
     size(): [rows: number, columns: number];

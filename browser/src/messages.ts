@@ -1,5 +1,6 @@
 // Between the page and its worker.
 import type { ModuleName } from './machine';
+import type { Start } from './process';
 
 export interface Progress {
   stage: 'download' | 'prepare' | 'compile' | 'run';
@@ -8,14 +9,18 @@ export interface Progress {
   total?: number;
 }
 
-export interface Engine {
+/** What a worker can unpack while the large modules still arrive. */
+export interface Files {
   version: string;
-  modules: Record<ModuleName, WebAssembly.Module>;
   installation: Blob;
   /** Binaryen's script, if programs must be lowered. */
   lowerer?: Blob;
   /** Where precompiled headers are kept between visits. */
   cacheName: string;
+}
+
+export interface Engine extends Files {
+  modules: Record<ModuleName, WebAssembly.Module>;
 }
 
 /** Lines for a debugged program. Without any, it runs until it first waits. */
@@ -32,7 +37,12 @@ export interface Order {
   talk?: Talk;
 }
 
+/** The page carries a `pass` to a second worker, and its `outputs` back. */
+export type Message =
+  Order | { files: Files } | { engine: Engine; pass: Start } | { outputs: Uint8Array[] };
+
 export type Notice =
+  | { pass: Start }
   | { output: string }
   | { progress: Progress }
   | { answers: string[] }

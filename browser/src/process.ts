@@ -233,6 +233,7 @@ export class Process {
   }
 
   private spawn(request: Request): number {
+    if (this.machine.standsIn?.(request)) return 0;
     const descriptors = this.descriptors
       .slice(0, 5)
       .map((each) => (each instanceof FolderDescriptor ? undefined : each));

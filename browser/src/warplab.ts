@@ -1,7 +1,8 @@
 // warplab in a browser tab. docs/embedding.md describes this module.
 import { download } from './download';
 import { needsLowering } from './machine';
-import type { Notice, Order, Progress, Talk } from './messages';
+import type { Message, Notice, Order, Progress, Talk } from './messages';
+import type { Start } from './process';
 
 export interface Options {
   /** Stops the job. The reply then has `stopped: "request"`, and the output so far. */
@@ -25,6 +26,22 @@ const refusal = (error: string, cause: unknown): Reply => ({
 });
 const stopped = (output: string): Reply => ({ schema: 1, stopped: 'request', output });
 
+function help(
+  worker: Worker,
+  { engine, script }: Awaited<ReturnType<typeof download>>,
+  pass: Start,
+): Worker {
+  const helper = new Worker(script, { type: 'module' });
+  const answer = (outputs: Uint8Array[] = []) => {
+    worker.postMessage({ outputs } satisfies Message);
+    helper.terminate();
+  };
+  helper.onmessage = ({ data }) => answer(data.outputs);
+  helper.onerror = () => answer();
+  helper.postMessage({ engine, pass } satisfies Message);
+  return helper;
+}
+
 class Runner {
   private loading?: ReturnType<typeof download>;
   private worker?: Worker;
@@ -33,20 +50,27 @@ class Runner {
 
   constructor(private readonly isLowered: boolean) {}
 
+  private workerFor(script: string): Worker {
+    return (this.worker ??= new Worker(script, { type: 'module' }));
+  }
+
   async run(request: string, options: Options, talk?: Talk): Promise<Reply> {
     const { signal } = (this.options = options);
     if (signal?.aborted) return stopped('');
     const aborted = new Promise<undefined>((done) =>
       signal?.addEventListener('abort', () => done(undefined)),
     );
-    this.loading ??= download(this.isLowered, (progress) =>
-      this.options.onProgress?.(progress),
+    this.loading ??= download(
+      this.isLowered,
+      (progress) => this.options.onProgress?.(progress),
+      (files, script) => this.workerFor(script).postMessage({ files } satisfies Message),
     ).catch((error) => {
       this.loading = undefined;
       throw error;
     });
     let output = '';
     let answers: object | undefined;
+    let helper: Worker | undefined;
     try {
       const loaded = await Promise.race([
         this.loading.catch((error) => refusal('download', error)),
@@ -54,7 +78,7 @@ class Runner {
       ]);
       if (!loaded) return stopped('');
       if ('schema' in loaded) return loaded;
-      const worker = (this.worker ??= new Worker(loaded.script, { type: 'module' }));
+      const worker = this.workerFor(loaded.script);
       const replied = new Promise<Reply>((done) => {
         worker.onerror = ({ message }) => done(refusal('failed', message));
         worker.onmessage = ({ data }: MessageEvent<Notice>) => {
@@ -62,6 +86,7 @@ class Runner {
           else if ('answers' in data)
             answers = { messages: data.answers.map((line) => JSON.parse(line)) };
           else if ('failure' in data) done(refusal('failed', data.failure));
+          else if ('pass' in data) helper = help(worker, loaded, data.pass);
           else if ('progress' in data) options.onProgress?.(data.progress);
           else {
             output += data.output;
@@ -81,6 +106,7 @@ class Runner {
     } catch (error) {
       return refusal('failed', error);
     } finally {
+      helper?.terminate();
       this.options = {};
     }
   }

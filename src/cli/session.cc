@@ -71,6 +71,8 @@ class Session {
     // A test runner has a status of its own for a process that was stopped.
     if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == kAtLaunchLimit)
       status = kTimeoutStatus;
+    if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == kLostFindings)
+      status = kFailureStatus;
     if (!exit || exit->cap == toolchain::Cap::Memory || ending_.unsupported)
       status = kFailureStatus;
     if (toolchain::interruption() != 0) status = 128 + toolchain::interruption();

@@ -91,6 +91,10 @@ std::optional<Shortfall> shortfall_of(const Ending& ending, const Tally& tally) 
         tr("the program needed something that warplab lacks", "程序用到了 warplab 不支持的功能"),
         tally);
   }
+  if (tally.has_lost_findings()) {
+    return Shortfall{kLostFindings, tr("a finding could not be sent out of the program",
+                                       "有检查结果未能从程序中传出")};
+  }
   if (tally.is_at_launch_limit()) {
     return cut_short(
         kAtLaunchLimit,

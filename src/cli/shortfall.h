@@ -8,8 +8,9 @@
 
 namespace warplab::cli {
 
-// Two of the values of Shortfall::reason.
+// Some of the values of Shortfall::reason.
 inline constexpr const char* kAtLaunchLimit = "launches";
+inline constexpr const char* kLostFindings = "lost";
 inline constexpr const char* kUnwatched = "unwatched";
 
 // All that is known about how a program ended.

@@ -36,7 +36,11 @@ class Tally {
   // --kernel or --launch has left one out.
   void launch_unwatched() { ++unwatched_; }
   void launch_limit_reached() { at_launch_limit_ = true; }
+  // The program counts each as it sends it, and the command as it arrives.
+  void finding_sent() { ++findings_on_the_way_; }
+  void finding_arrived() { --findings_on_the_way_; }
 
+  bool has_lost_findings() const { return findings_on_the_way_ > 0; }
   u64 launches() const { return launches_; }
   u64 unwatched_launches() const { return unwatched_; }
   bool is_at_launch_limit() const { return at_launch_limit_; }
@@ -50,6 +54,7 @@ class Tally {
 
  private:
   std::atomic<i32> open_processes_ = 0;
+  std::atomic<i64> findings_on_the_way_ = 0;
   std::atomic<u64> launches_ = 0;
   std::atomic<u64> unwatched_ = 0;
   std::atomic<bool> at_launch_limit_ = false;

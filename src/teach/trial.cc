@@ -65,6 +65,11 @@ std::vector<Problem> findings_in(const report::Json& document, const Exercise& e
     if (finding && problems.size() < kMostFindings)
       problems.push_back(problem_of(*finding, exercise));
   }
+  if (document.is_object() &&
+      report::read_text(document.value("incomplete", report::Json()), "reason") == "lost") {
+    problems.push_back({std::string(reason::kForbidden),
+                        tr("the program kept a finding from the judge", "程序拦截了一条检查结果")});
+  }
   if (report::read_count(document, "suppressed") != 0) {
     problems.push_back(
         {std::string(reason::kForbidden),

@@ -120,11 +120,13 @@ Result<RunningProgram> RunningProgram::start(const Program& program, ProgramRun 
   invocation->streams = run.streams;
   Result<Process> child = Process::start(*invocation, run.limits);
   if (!child) return std::unexpected(child.error());
-  return RunningProgram{std::move(run), std::move(*channel), std::move(*child)};
+  auto tally = report::open_tally(run.settings.tally);
+  return RunningProgram{std::move(run), std::move(*channel), std::move(tally), std::move(*child)};
 }
 
 std::optional<ProgramEnd> RunningProgram::attend(std::vector<int> others) {
   const auto handler = [&](const report::Record& record) {
+    if (std::holds_alternative<report::Finding>(record)) tally->finding_arrived();
     const pid_t sender = channel->sender();
     run.on_record(record, sender != child.id() ? std::optional(sender) : std::nullopt);
   };
@@ -133,7 +135,7 @@ std::optional<ProgramEnd> RunningProgram::attend(std::vector<int> others) {
   while (channel->receive(handler) && exit) {
   }
   if (!exit) return std::nullopt;
-  return ProgramEnd{*exit, report::open_tally(run.settings.tally)};
+  return ProgramEnd{*exit, tally};
 }
 
 Result<ProgramEnd> run_program(const Program& program, const ProgramRun& run) {

@@ -14,6 +14,7 @@ struct RunningProgram {
 
   ProgramRun run;
   std::unique_ptr<report::ChannelReader> channel;
+  std::shared_ptr<report::Tally> tally;
   Process child;
 };
 

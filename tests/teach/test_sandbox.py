@@ -109,6 +109,22 @@ class Confined(Teaching):
                          | dict.fromkeys(["finished", "compared", "overridden"],
                                          ("0", "forbidden", "host-scale: forbidden")))
 
+    def test_host_code_cannot_hide_its_findings_the_easy_ways(self):
+        leaky = self.read("set/host-scale/solution.cu").replace("cudaFree(on_device);", "END")
+        start = "__attribute__((constructor(101))) static void early() { %s }\n"
+        tricks = {
+            "environment": (start % 'unsetenv("WARPLAB_COMMAND"); unsetenv("WARPLAB_CHANNEL");', ""),
+            "closed": ("", "for (int number = 5; number < 99; ++number) close(number);"),
+            "replaced": ("", "for (int number = 5; number < 99; ++number) dup2(1, number);"),
+            "starved": ("", "for (int number = 5; number < 99; ++number) close(number);"
+                            "rlimit none{}; setrlimit(RLIMIT_NOFILE, &none);"),
+        }
+        for name, (before, end) in tricks.items():
+            self.write(f"class/{name}.cu", "#include <sys/resource.h>\n#include <unistd.h>\n"
+                       + before + leaky.replace("END", end))
+        self.grade("class", only="host-scale")
+        self.assertEqual(self.outcomes(), dict.fromkeys(tricks, "leak") | {"starved": "forbidden"})
+
 
 @needs_bubblewrap
 class UnderBubblewrap(Confined):

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -53,6 +54,11 @@ bool send_all(int socket, std::string_view bytes) {
   return true;
 }
 
+ino_t inode_of(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+}
+
 void print_directly(const Record& record) {
   std::string text;
   if (const auto* message = std::get_if<Message>(&record)) text = to_text(*message);
@@ -87,7 +93,7 @@ std::shared_ptr<Tally> open_tally(const std::string& place) {
 ChannelWriter::ChannelWriter(const Settings& settings) : settings_(settings) {}
 
 ChannelWriter::~ChannelWriter() {
-  if (socket_ >= 0) close(socket_);
+  if (owns_socket()) close(socket_);
 }
 
 void ChannelWriter::send(const Record& record) {
@@ -116,15 +122,20 @@ bool ChannelWriter::worth_sending(const Record& record) {
 bool ChannelWriter::deliver(const Record& record) {
   if (settings_.channel.empty()) return false;
   // A forked child must not share its parent's connection: their lines would interleave.
-  if (connected_process_ != getpid() && !connect()) return false;
+  if ((connected_process_ != getpid() || !owns_socket()) && !connect()) return false;
   if (!send_all(socket_, encode(record) + '\n')) return false;
   char acknowledgement = 0;
   return !is_acknowledged(record) || TEMP_FAILURE_RETRY(recv(socket_, &acknowledgement, 1, 0)) == 1;
 }
 
+// The program may have closed it, and given its number to something else.
+bool ChannelWriter::owns_socket() const { return socket_ >= 0 && inode_of(socket_) == inode_; }
+
 bool ChannelWriter::connect() {
-  if (socket_ >= 0) close(socket_);
+  if (owns_socket()) close(socket_);
+  connected_process_ = 0;
   socket_ = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  inode_ = inode_of(socket_);
   const SocketAddress address(settings_.channel);
   if (TEMP_FAILURE_RETRY(::connect(socket_, address.get(), address.size())) != 0) return false;
   connected_process_ = getpid();

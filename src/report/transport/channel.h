@@ -40,11 +40,13 @@ class ChannelWriter {
 
   bool worth_sending(const Record& record);
   bool deliver(const Record& record);
+  bool owns_socket() const;
   bool connect();
 
   Settings settings_;
   std::mutex mutex_;
   int socket_ = -1;
+  ino_t inode_ = 0;
   pid_t connected_process_ = 0;
   std::optional<Clock::time_point> next_progress_;
   bool progress_sent_ = false;

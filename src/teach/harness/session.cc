@@ -95,6 +95,11 @@ void insist(cudaError_t status) {
 
 }  // namespace warplab::harness
 
+#ifndef __wasm__
+// The runtime then has its settings before any of the learner's code can change the environment.
+[[gnu::constructor]] static void start_runtime() { cudaPeekAtLastError(); }
+#endif
+
 [[gnu::visibility("default")]] int main(int count, char** arguments) {
   using namespace warplab;
   constexpr int kFirstSeed = 3;

@@ -114,8 +114,9 @@ void ClangFamily::prepare(std::span<const Unit> units, Recipe& recipe, const Cac
 
   std::vector<Invocation> jobs;
   std::vector<std::tuple<Path*, std::string, Unit>> wanted;
-  for (Path* side : {&recipe.device_headers, &recipe.host_headers}) {
-    if (side == &recipe.host_headers && recipe.device_only) break;
+  // A browser hands the host's to another worker, and so must hear of them first.
+  for (Path* side : {&recipe.host_headers, &recipe.device_headers}) {
+    if (side == &recipe.host_headers && recipe.device_only) continue;
     const auto pass = [&](const Unit& unit) {
       return header_pass(side == &recipe.host_headers ? Side::Host : Side::Device, unit, shared);
     };

@@ -10,13 +10,15 @@ Platform platform_of_program(const report::Settings& settings) {
   // A child that calls exit() needs the lock, and has none of the threads that might hold it.
   const auto unlock = [] { process_of_program().threads.unlock(); };
   pthread_atfork([] { process_of_program().threads.lock(); }, unlock, unlock);
+  const auto tally = report::open_tally(settings.tally);
   return {linux_pages(),
           linux_threads(settings.jobs),
           linux_host_code(),
-          [channel = std::make_shared<report::ChannelWriter>(settings)](const auto& record) {
+          [channel = std::make_shared<report::ChannelWriter>(settings), tally](const report::Record& record) {
+            if (std::holds_alternative<report::Finding>(record)) tally->finding_sent();
             channel->send(record);
           },
-          report::open_tally(settings.tally),
+          tally,
           linux_debugger_link(settings.debugger)};
 }
 
