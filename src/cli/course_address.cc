@@ -2,6 +2,7 @@
 
 #include "storage/cache.h"
 #include "storage/files.h"
+#include "support/environment.h"
 
 namespace warplab::cli {
 namespace {

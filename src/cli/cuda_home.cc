@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/tools.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/process/interruption.h"
 

@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 #include "report/render/table.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/compilers/discovery.h"
 #include "toolchain/installation.h"

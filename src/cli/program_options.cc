@@ -5,6 +5,7 @@
 #include "cli/focus_options.h"
 #include "cli/options.h"
 #include "storage/files.h"
+#include "support/environment.h"
 
 namespace warplab::cli {
 namespace {

@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "cli/tools.h"
+#include "support/environment.h"
 #include "toolchain/build.h"
 #include "toolchain/cuda_home.h"
 #include "toolchain/process/interruption.h"

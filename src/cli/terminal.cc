@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "storage/files.h"
+#include "support/environment.h"
 
 namespace warplab::cli {
 namespace {

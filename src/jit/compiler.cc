@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "storage/cache.h"
+#include "support/environment.h"
 
 namespace warplab::jit {
 namespace {

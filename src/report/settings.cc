@@ -1,4 +1,5 @@
 #include "report/settings.h"
+#include "support/environment.h"
 
 #include <array>
 #include <charconv>
@@ -12,13 +13,8 @@ constexpr std::array kReuseNames{"off", "on", "eager"};
 
 }  // namespace
 
-std::string_view environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 u32 environment_number(const char* name) {
-  const std::string_view text = environment_variable(name);
+  const std::string text = environment_variable(name);
   u32 number = 0;
   std::from_chars(text.data(), text.data() + text.size(), number);
   return number;
@@ -38,7 +34,7 @@ std::string_view name_of(Command command) {
 
 Language language_of_locale() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-    const std::string_view locale = environment_variable(name);
+    const std::string locale = environment_variable(name);
     if (!locale.empty()) return locale.starts_with("zh") ? Language::Chinese : Language::English;
   }
   return Language::English;
@@ -83,7 +79,7 @@ Settings Settings::from_environment() {
   for (const Command known : {Command::Check, Command::Profile}) {
     if (environment_variable("WARPLAB_COMMAND") == name_of(known)) settings.command = known;
   }
-  const std::string_view card = environment_variable("WARPLAB_GPU");
+  const std::string card = environment_variable("WARPLAB_GPU");
   if (!card.empty()) settings.gpu = card;
   if (const u32 gpus = environment_number("WARPLAB_GPUS"); gpus != 0 && gpus <= kMostGpus)
     settings.gpus = gpus;

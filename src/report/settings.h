@@ -71,8 +71,6 @@ struct Settings {
 // From LC_ALL, LC_MESSAGES and LANG, in that order.
 Language language_of_locale();
 
-// Empty if it is not set.
-std::string_view environment_variable(const char* name);
 // 0 if it is not a number.
 u32 environment_number(const char* name);
 

@@ -14,6 +14,7 @@
 #include "runtime/profiling/profile_tool.h"
 #include "runtime/program/framework.h"
 #include "source/python.h"
+#include "support/environment.h"
 #include "support/language.h"
 
 namespace warplab::runtime {
@@ -54,7 +55,7 @@ Process& process_of_program() {
 Process::Process(Platform machine, report::Settings chosen, std::span<const gpu::Gpu* const> cards)
     : platform(std::move(machine)),
       settings(std::move(chosen)),
-      launches_block(report::environment_variable("CUDA_LAUNCH_BLOCKING") == "1"),
+      launches_block(environment_variable("CUDA_LAUNCH_BLOCKING") == "1"),
       memory(*platform.pages, tools) {
   platform.tally->process_began();
   for (const gpu::Gpu* card : cards) {

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <random>
 
+#include "support/environment.h"
 #include "support/language.h"
 
 // An entry is KEY.entry: the name of its file, a line "STAMP DIGEST PATH" for each file that it

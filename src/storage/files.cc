@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "storage/text.h"
+#include "support/environment.h"
 #include "support/language.h"
 
 namespace warplab {
@@ -94,11 +95,6 @@ std::vector<Path> find_programs(const std::string& name) {
 std::optional<Path> find_program(const std::string& name) {
   const std::vector<Path> found = find_programs(name);
   return found.empty() ? std::nullopt : std::optional(found.front());
-}
-
-std::string environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 bool is_plain_path(const Path& path) {

@@ -33,9 +33,6 @@ std::optional<Path> find_program(const std::string& name);
 // Every one that there is, in that order.
 std::vector<Path> find_programs(const std::string& name);
 
-// Empty when unset.
-std::string environment_variable(const char* name);
-
 // nvcc pastes paths into shell commands and splits them at commas, so some cannot pass through it.
 bool is_plain_path(const Path& path);
 Path made_plain(const Path& path);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/catalogue.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 #include "teach/reasons.h"

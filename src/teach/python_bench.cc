@@ -1,5 +1,6 @@
 #include "teach/python_bench.h"
 
+#include "support/environment.h"
 #include "support/language.h"
 #include "teach/harness_protocol.h"
 #include "toolchain/installation.h"

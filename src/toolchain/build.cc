@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/advice/diagnosis.h"
 #include "toolchain/advice/remedies.h"

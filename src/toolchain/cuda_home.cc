@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/compilers/toolkit_libraries.h"
 #include "toolchain/elf_file.h"

@@ -1,5 +1,7 @@
 #include "toolchain/installation.h"
 
+#include "support/environment.h"
+
 namespace warplab::toolchain {
 
 Path own_executable() {

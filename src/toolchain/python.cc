@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/installation.h"
 #include "toolchain/process/capture.h"

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "storage/files.h"
+#include "support/environment.h"
 #include "toolchain/process/capture.h"
 
 namespace warplab::cli {

@@ -119,9 +119,12 @@ bool Understudy::postpones(exec::Context& context, const exec::Op& op, exec::Ato
 }
 
 Understudy::Notes* Understudy::notes_at(u64 address) {
+  // Each round goes through them all.
+  constexpr std::size_t kMostAllocations = 256;
   for (Notes& each : notes) {
     if (each.visit->region->holds(address, 1)) return &each;
   }
+  if (notes.size() == kMostAllocations) return nullptr;
   const SpinLock::Guard guard(launch_.device.lock);
   Visit* visit = launch_.visit(address);
   return visit != nullptr && visit->follows_all ? &notes.emplace_back(Notes{{}, visit}) : nullptr;

@@ -11,6 +11,7 @@
 #include "cli/output_file.h"
 #include "cli/suggestion.h"
 #include "cli/terminal.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/full/keyboard.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "teach/plain_text.h"
 

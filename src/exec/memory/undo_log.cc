@@ -52,18 +52,14 @@ void UndoLog::keep(u64 block, const Addresses& addresses, const ThreadSet& threa
 }
 
 bool UndoLog::keep_bytes(u64 block, u64 address, u64 size) {
-  const auto holds = [=](const auto& mapping) { return mapping->contains(address, 1); };
   if (locate(Space::Generic, address).space != Space::Global) return true;
-  if (mappings_.empty() || !holds(mappings_.back())) {
-    if (const auto known = std::ranges::find_if(mappings_, holds); known != mappings_.end()) {
-      std::swap(*known, mappings_.back());
-    } else if (auto found = memory_.find(address)) {
-      mappings_.push_back(std::move(found));
-    } else {
-      return false;
-    }
+  auto known = mappings_.upper_bound(address);
+  if (known == mappings_.end() || known->second->address > address) {
+    const auto found = memory_.find(address);
+    if (!found) return false;
+    known = mappings_.emplace(found->address + found->size, found).first;
   }
-  if (!mappings_.back()->contains(address, size)) return false;
+  if (!known->second->contains(address, size)) return false;
 
   if (pages_.empty() ||
       pages_.back().old_bytes.size() + pages_.back().pieces.size() * sizeof(Piece) >= kPageBytes) {
@@ -72,7 +68,7 @@ bool UndoLog::keep_bytes(u64 block, u64 address, u64 size) {
     spare_pages_.pop_back();
   }
   Page& page = pages_.back();
-  std::byte* const first = mappings_.back()->at(address);
+  std::byte* const first = known->second->at(address);
   page.pieces.push_back({block, {first, first + size}});
   page.old_bytes.insert(page.old_bytes.end(), first, first + size);
   return true;

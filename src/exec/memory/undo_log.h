@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -37,8 +38,8 @@ class UndoLog {
   bool keep_bytes(u64 block, u64 address, u64 size);
 
   const memory::AddressSpace& memory_;
-  // Their memory stays for as long as they are held.
-  std::vector<std::shared_ptr<const memory::Mapping>> mappings_;
+  // By their ends. Their memory stays for as long as they are held.
+  std::map<u64, std::shared_ptr<const memory::Mapping>> mappings_;
   std::deque<Page> pages_;
   std::vector<Page> spare_pages_;
 };

@@ -12,6 +12,7 @@
 
 #include "report/profiles/json.h"
 #include "report/settings.h"
+#include "support/environment.h"
 #include "support/language.h"
 
 namespace warplab::report {

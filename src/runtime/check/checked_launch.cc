@@ -15,11 +15,9 @@ class RehearsedStart final : public HeadStart {
   RehearsedStart(check::LaunchState& launch, const exec::Kernel& kernel,
                  const exec::LaunchConfig& config, const memory::AddressSpace& memory,
                  unsigned workers)
-      : rehearsal_(launch, kernel, config, memory, workers), workers_(workers) {}
+      : rehearsal_(launch, kernel, config, memory, workers), kernel_(kernel), workers_(workers) {}
 
-  lower::Instrumentation instrumentation() const override {
-    return check::LaunchChecker::instrumentation();
-  }
+  lower::Instrumentation instrumentation() const override { return kernel_.instrumentation(); }
   unsigned workers() const override { return workers_; }
   u64 blocks_in_round() override { return rehearsal_.blocks_in_round(); }
   void work(unsigned worker, exec::Launch& run) override { rehearsal_.work(worker, run); }
@@ -27,6 +25,7 @@ class RehearsedStart final : public HeadStart {
 
  private:
   check::Rehearsal rehearsal_;
+  const exec::Kernel& kernel_;
   const unsigned workers_;
 };
 

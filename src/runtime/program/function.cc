@@ -8,6 +8,7 @@
 #include "runtime/kernel/kernel_traits.h"
 #include "runtime/process.h"
 #include "runtime/program/module.h"
+#include "support/environment.h"
 
 namespace warplab::runtime {
 namespace {
@@ -105,7 +106,7 @@ Result<std::shared_ptr<exec::Kernel>> Function::prepared(
     return exec::prepare_kernel(facts_->image, facts_->info, instrumentation);
   }();
   if (!kernel) return kernel;
-  const std::string_view compiling = report::environment_variable("WARPLAB_JIT");
+  const std::string compiling = environment_variable("WARPLAB_JIT");
   if (compiling != "off") jit::enable(**kernel, {.waits = compiling == "eager"});
   never_waits = !has_loops((*kernel)->program());
   variants_.emplace_back(instrumentation, *kernel);

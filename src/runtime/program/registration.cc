@@ -6,6 +6,7 @@
 
 #include "report/settings.h"
 #include "runtime/program/fat_binary.h"
+#include "support/environment.h"
 #include "support/language.h"
 
 namespace warplab::runtime {
@@ -49,7 +50,7 @@ void** Registration::begin(Process& process, const void* wrapper) {
   } else {
     units = {fat.data};
   }
-  if (const std::string path(report::environment_variable("WARPLAB_PTX_FILE")); !path.empty()) {
+  if (const std::string path(environment_variable("WARPLAB_PTX_FILE")); !path.empty()) {
     for (const void* unit : units) append_ptx(path, unit);
   }
   const std::lock_guard lock(process.threads);

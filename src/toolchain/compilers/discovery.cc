@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/cuda_home.h"
 #include "toolchain/installation.h"

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "report/json_fields.h"
+#include "support/environment.h"
 #include "support/language.h"
 #include "support/wasm_host.h"
 #include "toolchain/process/capture.h"

@@ -5,6 +5,7 @@
 #include "debug/symbols/entries.h"
 #include "report/json_fields.h"
 #include "report/settings.h"
+#include "support/environment.h"
 #include "support/wasm_host.h"
 
 namespace warplab::debug {
@@ -28,7 +29,7 @@ Entry entry_in(const Json& json) {
 }  // namespace
 
 Result<std::vector<Entry>> read_entries(const Sections& sections) {
-  const std::string path = std::string(report::environment_variable("TMPDIR")) + "/dwarf";
+  const std::string path = environment_variable("TMPDIR") + "/dwarf";
   std::ofstream file(path);
   for (const auto& [name, bytes] : sections)
     file << name.substr(1) << ' ' << bytes.size() << '\n' << bytes;

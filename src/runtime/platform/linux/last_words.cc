@@ -8,6 +8,7 @@
 
 #include "runtime/platform/linux/linux.h"
 #include "runtime/process.h"
+#include "support/environment.h"
 
 // What a program prints to a pipe or a file waits in a buffer, which a fatal signal would lose.
 // Flushing each line instead would make a program that prints much many times slower.
@@ -52,7 +53,7 @@ void provide_signal_stack() {
 
 // At loading, since a program may crash before its first call.
 [[gnu::constructor]] void keep_output_through_signals() {
-  if (report::environment_variable("WARPLAB_CHANNEL").empty()) return;
+  if (environment_variable("WARPLAB_CHANNEL").empty()) return;
   owner_of_output = getpid();
   provide_signal_stack();
   for (const int signal :
