@@ -41,7 +41,9 @@ void PostponedUpdates::apply(std::span<const PostponedUpdates* const> all) {
     for (const Batch& batch : each->batches_)
       ordered.emplace_back(&batch, std::span(each->operands_).subspan(batch.first, batch.count));
   }
-  std::ranges::stable_sort(ordered, {}, [](const auto& entry) { return entry.first->block; });
+  std::ranges::sort(ordered, {}, [](const auto& entry) {
+    return std::pair(entry.first->block, entry.first->first);
+  });
   for (const auto& [batch, operands] : ordered) {
     if (batch->size == sizeof(u16)) update_all<u16>(batch->update, operands);
     if (batch->size == sizeof(u32)) update_all<u32>(batch->update, operands);
