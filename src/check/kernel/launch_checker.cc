@@ -123,6 +123,7 @@ void LaunchChecker::check_each_thread(const exec::View& context, const exec::Acc
 WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access,
                                                   SiteId site, Span span, bool whole_block) {
   exec::Addresses offsets = access.addresses;
+  const Shape* shape = state_.shape_of(offsets, whole_block && access.kind == AccessKind::Read);
   offsets.base -= target.origin;
   return {.access = access,
           .site = site,
@@ -133,7 +134,7 @@ WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const ex
                         .whole_block = whole_block,
                         .size = access.size,
                         .offsets = offsets,
-                        .shape = state_.shape_of(access.addresses),
+                        .shape = shape,
                         .span = {span.begin - target.origin, span.end - target.origin}},
           .owner = target.owner};
 }

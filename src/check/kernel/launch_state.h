@@ -155,10 +155,11 @@ class LaunchState {
   }
   const KernelRoles& roles() const { return notes_.roles; }
   Actor actor(SiteId site, unsigned thread) const { return {launch, site, block->index, thread}; }
-  // Null for varying addresses.
-  const Shape* shape_of(const exec::Addresses& addresses) {
+  // Null for irregular addresses. It may restate them as a base and the shape's offsets.
+  const Shape* shape_of(exec::Addresses& addresses, bool is_read_by_whole_block) {
     const exec::Pattern* pattern = addresses.pattern;
-    if (pattern == nullptr && !addresses.is_uniform()) return nullptr;
+    if (pattern == nullptr && !addresses.is_uniform())
+      return is_read_by_whole_block ? find_strided_shape(addresses) : nullptr;
     const KnownShape*& recent = recent_shapes_[slot_of(pattern)];
     if (recent == nullptr || recent->first != pattern) recent = &look_up_shape(pattern);
     return recent->second;
@@ -225,6 +226,7 @@ class LaunchState {
     return reinterpret_cast<std::uintptr_t>(pattern) * kGoldenRatio >> (64 - kRecentShapeBits);
   }
   const KnownShape& look_up_shape(const exec::Pattern* pattern);
+  const Shape* find_strided_shape(exec::Addresses& addresses);
   SiteId intern_site(const lower::Instruction& instruction, const lower::Location& location,
                      AccessKind kind, u32 size);
   void switch_to(const exec::View& context);
@@ -237,6 +239,8 @@ class LaunchState {
   std::unordered_map<const exec::Block*, BlockState> blocks_;
   // The null pattern is that of a uniform address.
   std::unordered_map<const exec::Pattern*, const Shape*> shapes_;
+  // By their steps in x and y.
+  std::map<std::pair<u64, u64>, const Shape*> strided_shapes_;
   std::array<const KnownShape*, 1 << kRecentShapeBits> recent_shapes_{};
   std::unordered_map<const Region*, Visit> visits_;
   std::array<Visit*, 4> recent_visits_{};

@@ -52,7 +52,8 @@ void Understudy::on_block_end() {
 WARPLAB_INLINE bool Understudy::note(const exec::Access& access, const Site& facts, Span span,
                                      bool whole_block) {
   Known& known = known_[access.instruction.id];
-  const Shape* shape = state_->shape_of(access.addresses);
+  exec::Addresses addresses = access.addresses;
+  const Shape* shape = state_->shape_of(addresses, whole_block && access.kind == AccessKind::Read);
   if (known.own_site != &facts || known.own_shape != shape) [[unlikely]] {
     const SpinLock::Guard guard(launch_.device.lock);
     if (known.own_site != &facts) known.site = launch_.device.sites.intern(facts);
@@ -75,7 +76,7 @@ WARPLAB_INLINE bool Understudy::note(const exec::Access& access, const Site& fac
   Footprint footprint{.threads = access.threads,
                       .whole_block = whole_block,
                       .size = access.size,
-                      .offsets = access.addresses,
+                      .offsets = addresses,
                       .shape = shape,
                       .span = {span.begin - origin, span.end - origin}};
   footprint.offsets.base -= origin;

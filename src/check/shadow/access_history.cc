@@ -114,7 +114,7 @@ bool AccessHistory::try_log_carefully(const Footprint& footprint, const Act& act
   if (repeats_entry(footprint, act.stamp)) return true;
   const bool writes = act.stamp.writes != 0;
   const bool in_doubt = ranges_may_conflict(footprint, act);
-  if (log_is_full(footprint)) {
+  if (log_is_full(footprint, writes)) {
     return !writes && !in_doubt && footprint.shape != nullptr && can_leave_out(footprint);
   }
   if (in_doubt && !try_claim(footprint, act)) return false;

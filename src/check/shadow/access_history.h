@@ -49,7 +49,7 @@ class AccessHistory {
         footprint.span.overlaps(all_written_)) {
       return try_log_carefully(footprint, act);
     }
-    if (log_is_full(footprint)) return can_leave_out(footprint);
+    if (log_is_full(footprint, false)) return can_leave_out(footprint);
     log_.add(footprint, act);
     return true;
   }
@@ -77,10 +77,10 @@ class AccessHistory {
 
   static constexpr u64 kSmallestLogBytes = u64{128} << 10;
 
-  // What has no shape cannot be left out, so it may take nearly the room that cells would.
-  bool log_is_full(const Footprint& next) const {
-    return log_.bytes() >=
-           std::max(kSmallestLogBytes, next.shape != nullptr ? size_ + size_ / 4 : 5 * size_);
+  // What cannot be left out may take nearly the room that cells would.
+  bool log_is_full(const Footprint& next, bool writes) const {
+    if (log_.bytes() < std::max(kSmallestLogBytes, size_ + size_ / 4)) return false;
+    return log_.bytes() >= 5 * size_ || (!writes && next.shape != nullptr && can_leave_out(next));
   }
   bool can_leave_out(const Footprint& read) const;
   bool try_log_carefully(const Footprint& footprint, const Act& act);
