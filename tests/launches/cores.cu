@@ -8,13 +8,30 @@
 constexpr int kWidth = 128, kBlocks = 3000, kCount = kWidth * kBlocks;
 
 enum Flaw {
-  kNone, kReadsBehind, kReadsAhead, kStoresAhead, kSameValue, kSharedRace, kUnsetRead, kUnsetStore,
-  kOverrun, kNan, kAssert, kPrints, kReadsSum, kLeavesGap, kFlaws
+  kNone,
+  kReadsBehind,
+  kReadsAhead,
+  kStoresAhead,
+  kSameValue,
+  kSharedRace,
+  kUnsetRead,
+  kUnsetStore,
+  kOverrun,
+  kNan,
+  kAssert,
+  kPrints,
+  kReadsSum,
+  kLeavesGap,
+  kLosesUpdates,
+  kFlaws
 };
+
+__device__ int count;
 
 __global__ void blend(float* data, float* out, const float* junk, float* sums, int flaw, int at) {
   __shared__ float tile[kWidth];
   const int i = blockIdx.x * kWidth + threadIdx.x;
+  if (flaw == kLosesUpdates && blockIdx.x >= at && threadIdx.x == 0) ++count;
   if (blockIdx.x != at) flaw = kNone;
   float value = data[i];
   if (flaw == kReadsBehind) value += data[(i + kCount - 3 * kWidth) % kCount];
@@ -79,7 +96,9 @@ int main(int, char** argv) {
   cudaMemcpy(sum, sums, sizeof sum, cudaMemcpyDeviceToHost);
   double digest = 0;
   for (int i = 0; i < kCount; ++i) digest += (values[i] + copied[i]) * (i % 97);
-  printf("%a %a %a %a\n", digest, sum[0], sum[1], sum[2]);
+  int counted;
+  cudaMemcpyFromSymbol(&counted, count, sizeof counted);
+  printf("%a %a %a %a %d\n", digest, sum[0], sum[1], sum[2], counted);
   for (float* each : {data, out, junk, sums}) cudaFree(each);
   cudaFree(bytes);
   cudaStreamDestroy(rival);

@@ -7,7 +7,7 @@ from command import run
 # By the number of the case in cores.cu.
 KINDS = [None, "race", "race", "race", "uninitialized", "race", "uninitialized", "uninitialized",
          "out-of-bounds", "not-a-number", "kernel-abort", None, "race", "uninitialized",
-         "race", "race", "race", "race"]
+         "race", "race", "race", "race", "race"]
 
 
 class Cores(unittest.TestCase):
@@ -22,7 +22,7 @@ class Cores(unittest.TestCase):
 
     def test_one_flaw_in_a_large_launch(self):
         for case, kind in enumerate(KINDS):
-            for block in 2, 1777, 2999:
+            for block in 2, 1777, 2998:
                 with self.subTest(case=case, block=block):
                     kinds = self.compare("cores.cu", f"{case} {block}")
                     self.assertTrue(kind in kinds if kind else not kinds, kinds)

@@ -58,7 +58,9 @@ u64 Rehearsal::settle() {
   const u64 blocks = std::min(blocks_in_round_, config_.grid.volume() - done_);
   const SpinLock::Guard guard(device_.lock);
   if (!find_starts(blocks) || !record_accesses()) {
-    for (const auto& each : understudies_) each->undo.undo_from(0);
+    std::vector<const exec::UndoLog*> logs;
+    for (const auto& each : understudies_) logs.push_back(&each->undo);
+    exec::UndoLog::undo_from(0, logs);
     return done_;
   }
   for (u64 index = 0; index < blocks; ++index) {

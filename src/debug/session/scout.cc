@@ -137,7 +137,9 @@ u64 Scout::settle() {
   for (const auto& worker : workers_) ended.insert(worker->ended.begin(), worker->ended.end());
   u64 done = 0;
   while (ended.contains(done)) done = ended[done];
-  for (const auto& worker : workers_) worker->log.undo_from(done);
+  std::vector<const exec::UndoLog*> logs;
+  for (const auto& worker : workers_) logs.push_back(&worker->log);
+  exec::UndoLog::undo_from(done, logs);
   if (done != 0) debugger_.history.forget_all();
   return done;
 }

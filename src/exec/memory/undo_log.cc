@@ -1,6 +1,7 @@
 #include "exec/memory/undo_log.h"
 
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 namespace warplab::exec {
@@ -14,8 +15,23 @@ bool are_side_by_side(const u64* run, u64 size) {
 
 }  // namespace
 
-// Only the bytes that are stored: another worker may be writing the ones between.
+// The turn is taken between reading and storing, so the first at any byte has seen no other's
+// store.
 void UndoLog::keep(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size) {
+  static std::atomic<u64> turns = 0;
+  keep_stretches(block, addresses, threads, size);
+  const u64 turn = ++turns;
+  for (Page& page : std::views::reverse(pages_)) {
+    for (Piece& piece : std::views::reverse(page.pieces)) {
+      if (piece.turn != 0) return;
+      piece.turn = turn;
+    }
+  }
+}
+
+// Only the bytes that are stored: another worker may be writing the ones between.
+void UndoLog::keep_stretches(u64 block, const Addresses& addresses, const ThreadSet& threads,
+                             u32 size) {
   if (addresses.is_uniform()) return void(keep_bytes(block, addresses[0], size));
   u64 begin = addresses[threads.first()];
   u64 end = begin;
@@ -82,15 +98,20 @@ void UndoLog::forget_before(u64 block) {
   }
 }
 
-void UndoLog::undo_from(u64 block) {
-  for (const Page& page : std::views::reverse(pages_)) {
-    const std::byte* old = page.old_bytes.data() + page.old_bytes.size();
-    for (const Piece& piece : std::views::reverse(page.pieces)) {
-      if (piece.block < block) return;
-      old -= piece.place.size();
-      std::copy_n(old, piece.place.size(), piece.place.begin());
+void UndoLog::undo_from(u64 block, std::span<const UndoLog* const> all) {
+  std::vector<std::pair<const Piece*, const std::byte*>> undone;
+  for (const UndoLog* log : all) {
+    for (const Page& page : log->pages_) {
+      const std::byte* old = page.old_bytes.data();
+      for (const Piece& piece : page.pieces) {
+        if (piece.block >= block) undone.emplace_back(&piece, old);
+        old += piece.place.size();
+      }
     }
   }
+  std::ranges::sort(undone, std::greater(), [](const auto& each) { return each.first->turn; });
+  for (const auto& [piece, old] : undone)
+    std::copy_n(old, piece->place.size(), piece->place.begin());
 }
 
 }  // namespace warplab::exec

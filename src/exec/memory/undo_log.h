@@ -19,8 +19,10 @@ class UndoLog {
   void keep(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size);
   // It may keep a few more than it must.
   void forget_before(u64 block);
-  void undo_from(u64 block);
   std::size_t bytes() const { return pages_.size() * kPageBytes; }
+
+  // These are all the workers', which may have stored to the same bytes.
+  static void undo_from(u64 block, std::span<const UndoLog* const> all);
 
  private:
   static constexpr std::size_t kPageBytes = 64 << 10;
@@ -28,12 +30,15 @@ class UndoLog {
   struct Piece {
     u64 block = 0;
     std::span<std::byte> place;
+    // Among the stores of all workers.
+    u64 turn = 0;
   };
   struct Page {
     std::vector<Piece> pieces;
     std::vector<std::byte> old_bytes;
   };
 
+  void keep_stretches(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size);
   // False if they are not all in one mapping.
   bool keep_bytes(u64 block, u64 address, u64 size);
 
