@@ -113,7 +113,8 @@ class Confined(Teaching):
         leaky = self.read("set/host-scale/solution.cu").replace("cudaFree(on_device);", "END")
         start = "__attribute__((constructor(101))) static void early() { %s }\n"
         tricks = {
-            "environment": (start % 'unsetenv("WARPLAB_COMMAND"); unsetenv("WARPLAB_CHANNEL");', ""),
+            "environment": (start % 'unsetenv("WARPLAB_COMMAND"); unsetenv("WARPLAB_CHANNEL");',
+                            ""),
             "closed": ("", "for (int number = 5; number < 99; ++number) close(number);"),
             "replaced": ("", "for (int number = 5; number < 99; ++number) dup2(1, number);"),
             "starved": ("", "for (int number = 5; number < 99; ++number) close(number);"

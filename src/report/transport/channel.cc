@@ -55,7 +55,7 @@ bool send_all(int socket, std::string_view bytes) {
 }
 
 ino_t inode_of(int descriptor) {
-  struct stat status {};
+  struct stat status{};
   return fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
 }
 

@@ -14,7 +14,8 @@ Platform platform_of_program(const report::Settings& settings) {
   return {linux_pages(),
           linux_threads(settings.jobs),
           linux_host_code(),
-          [channel = std::make_shared<report::ChannelWriter>(settings), tally](const report::Record& record) {
+          [channel = std::make_shared<report::ChannelWriter>(settings),
+           tally](const report::Record& record) {
             if (std::holds_alternative<report::Finding>(record)) tally->finding_sent();
             channel->send(record);
           },
