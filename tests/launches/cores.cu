@@ -37,7 +37,9 @@ __global__ void blend(float* data, float* out, const float* junk, float* sums, i
   if (flaw == kReadsBehind) value += data[(i + kCount - 3 * kWidth) % kCount];
   if (flaw == kReadsAhead) value += data[(i + 5 * kWidth) % kCount];
   if (flaw == kUnsetRead) value += junk[i];
-  if (flaw == kNan) value = (value - value) / (value - value);
+  // The compiler must not make a NaN in every block, or none would be checked on several cores.
+  const float part = flaw == kNan ? 0 : value;
+  value *= part / part;
   if (flaw == kReadsSum) value += sums[0];
   assert(flaw != kAssert || threadIdx.x != 7);
   if (flaw == kPrints || blockIdx.x % 1000 == 1) {

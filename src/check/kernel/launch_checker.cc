@@ -53,7 +53,8 @@ WARPLAB_INLINE bool LaunchChecker::is_plain(const exec::View& context, const exe
     return false;
   }
   if (facts.signals || context.block->cluster.copies) return false;
-  if (facts.is_ordinary ? !extent.aligned : !facts.whole_warp) return false;
+  if (facts.is_asynchronous) return false;
+  if (facts.is_ordinary ? !extent.aligned : facts.writes() && !facts.whole_warp) return false;
   return !facts.writes() || (state_.block->nans.empty() && !unset_.stores_unset(context, access));
 }
 
