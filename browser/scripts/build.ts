@@ -1,14 +1,15 @@
 // Packs the modules of `cmake --preset engine` as build/engine, for a site, and build/npm.
 import binaryen from 'binaryen';
 import { buildSync, type BuildOptions } from 'esbuild';
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { lowered } from '../src/lowering';
-import { packInstallation } from './installation';
+import { installationFor, pack } from './installation';
 import { notices } from './notices';
 import { browserDir, clangPackage, modulesDir, places, repositoryDir } from './places';
+import { withHeaders } from './precompiled-headers';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -47,22 +48,29 @@ function writeFolder(name: string, files: Record<string, Uint8Array | string>): 
 const built = (name: string) => readFileSync(join(modulesDir, `${name}.wasm`));
 const narrow = (name: string) =>
   remembered('lowered', built(name), (bytes) => lowered(binaryen, bytes));
-const parts = {
+const modules = {
   clang: readFileSync(join(clangPackage, 'llvm.core.wasm')),
   ptxgen: built('ptxgen'),
   warplab64: built('warplab'),
   runtime64: built('runtime'),
   warplab32: narrow('warplab'),
   runtime32: narrow('runtime'),
-  installation: packInstallation(narrow('runtime')),
 };
+const files = installationFor(modules.runtime32);
+const inputs = Buffer.concat([pack(files), modules.warplab32, modules.clang]);
+const installation = remembered('installation', inputs, () =>
+  pack(withHeaders(files, modules.warplab32, modules.clang)),
+);
+const parts = { ...modules, installation };
 const lowerer = readFileSync(join(browserDir, 'node_modules/binaryen/index.js'));
 const VERSION = JSON.stringify(hashOf(Object.values(parts).map(hashOf).join()));
 
-// Not .gz, which some servers would have the browser unpack.
+// Not .zst, which some servers would have the browser unpack.
 const assets = Object.entries({ ...parts, binaryen: lowerer, worker: bundle('worker.ts') }).map(
   ([key, bytes]) => {
-    const packed = remembered('gzip', bytes, (input) => gzipSync(input, { level: 7 }));
+    const packed = remembered('zstd', bytes, (input) =>
+      execFileSync('zstd', ['-9', '-T0'], { input, maxBuffer: input.length }),
+    );
     return { key, name: `${key}.${hashOf(packed)}.bin`, packed };
   },
 );

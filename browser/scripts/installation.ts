@@ -13,8 +13,10 @@ const UNWANTED_SYSTEM =
 const WANTED_CLANG =
   /^(cuda_wrappers\/|__(std|float|clang_cuda_(complex|math_forward))\w*\.h$|(std\w+|float|limits|inttypes|iso646|unwind|tgmath)\.h$)/;
 
-export function packInstallation(runtime: Uint8Array<ArrayBuffer>): Buffer<ArrayBuffer> {
-  const files = new Map<string, Buffer>();
+export type Installation = Map<string, Uint8Array>;
+
+export function installationFor(runtime: Uint8Array<ArrayBuffer>): Installation {
+  const files: Installation = new Map();
   function addFolder(
     into: string,
     folder: string,
@@ -64,7 +66,10 @@ export function packInstallation(runtime: Uint8Array<ArrayBuffer>): Buffer<Array
   );
   for (const tool of Object.keys(TOOLS))
     files.set(tool.slice(INSTALLATION.length + 1), Buffer.from('\0asm'));
+  return files;
+}
 
+export function pack(files: Installation): Buffer<ArrayBuffer> {
   const listing = JSON.stringify([...files].map(([path, bytes]) => [path, bytes.length]));
   return Buffer.concat([Buffer.from(`${listing}\n`), ...files.values()]);
 }

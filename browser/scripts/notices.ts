@@ -11,6 +11,7 @@ export function notices(): string {
     Emscripten: join(emscripten, 'LICENSE'),
     musl: join(emscripten, 'system/lib/libc/musl/COPYRIGHT'),
     Binaryen: join(browserDir, 'node_modules/binaryen/LICENSE'),
+    fzstd: join(browserDir, 'node_modules/fzstd/LICENSE'),
     Boost: fromDebian('libboost-dev'),
     Eigen: fromDebian('libeigen3-dev'),
     CLI11: fromDebian('libcli11-dev'),

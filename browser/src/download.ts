@@ -1,6 +1,7 @@
+import { Decompress } from 'fzstd';
 import type { Engine, Files, Progress } from './messages';
 
-/** Each is gzipped, and its name changes with its contents. scripts/build.ts supplies the list. */
+/** Each name changes with its file's contents. scripts/build.ts supplies the list. */
 declare const ASSETS: Record<string, { name: string; size: number }>;
 declare const VERSION: string;
 
@@ -39,6 +40,16 @@ async function fetchCounting(url: string, count: (bytes: number) => void): Promi
   return response.body.pipeThrough(counter);
 }
 
+/** Zstandard, since the gzip that browsers can unpack themselves is a fifth larger. */
+function unpacking(): TransformStream<Uint8Array, Uint8Array> {
+  const decoder = new Decompress();
+  return new TransformStream({
+    start: (next) => void (decoder.ondata = (bytes) => next.enqueue(bytes)),
+    transform: (bytes) => decoder.push(bytes),
+    flush: () => decoder.push(new Uint8Array(), true),
+  });
+}
+
 export async function download(
   isLowered: boolean,
   onProgress: (progress: Progress) => void,
@@ -70,7 +81,7 @@ export async function download(
     const known = stored[names.indexOf(name)];
     // It is unpacked and compiled while it arrives.
     const [packed, copy] = (known?.body ?? (await fetchCounting(urlOf(name), count))).tee();
-    const unpacked = packed.pipeThrough(new DecompressionStream('gzip'));
+    const unpacked = packed.pipeThrough(unpacking());
     try {
       const result = await use(new Response(unpacked, { headers: { 'Content-Type': type } }));
       if (!known) await store?.put(urlOf(name), new Response(copy)).catch(() => undefined);

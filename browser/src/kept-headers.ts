@@ -4,39 +4,45 @@ import { readWhole } from './volume';
 
 export const CACHE_FOLDER = '/cache';
 const FOLDER = `${CACHE_FOLDER}/v1`;
-const LEAST_BYTES = 1 << 20;
+const ENTRY = '.entry';
 // The Cache API takes only such addresses. Nothing is fetched from it.
-const PREFIX = 'https://warplab.invalid/';
+const ORIGIN = 'https://warplab.invalid';
 
-async function keptNames(store: Cache): Promise<string[]> {
-  return (await store.keys()).map(({ url }) => url.slice(PREFIX.length));
+export function precompiledIn(volume: MemoryVolume): { key: string; path: string }[] {
+  const startOf = (path: string) =>
+    new TextDecoder().decode(readWhole(volume, path).subarray(0, 80));
+  // An entry starts with the name of its file.
+  const fileOf = (entry: string) => `${FOLDER}/${startOf(`${FOLDER}/${entry}`).split('\n')[0]}`;
+  return volume
+    .list(FOLDER)
+    .filter((name) => name.endsWith(ENTRY))
+    .map((name) => ({ key: name.slice(0, -ENTRY.length), path: fileOf(name) }))
+    .filter(({ path }) => volume.status(path) && startOf(path).startsWith('CPCH'));
+}
+
+async function keptPaths(store: Cache): Promise<string[]> {
+  return (await store.keys()).map(({ url }) => url.slice(ORIGIN.length));
 }
 
 export async function restoreHeaders(volume: MemoryVolume, cacheName: string): Promise<void> {
   const store = await caches.open(cacheName);
-  for (const name of await keptNames(store)) {
-    const bytes = await (await store.match(PREFIX + name))?.arrayBuffer();
-    if (bytes) volume.put(`${FOLDER}/${name}`, new Uint8Array(bytes), 0n);
+  for (const path of await keptPaths(store)) {
+    const bytes = await (await store.match(ORIGIN + path))?.arrayBuffer();
+    if (bytes) volume.put(path, new Uint8Array(bytes), 0n);
   }
 }
 
 export async function keepHeaders(volume: MemoryVolume, cacheName: string): Promise<void> {
   const store = await caches.open(cacheName);
-  const kept = await keptNames(store);
-  const names = volume.list(FOLDER);
-  const read = (name: string) => readWhole(volume, `${FOLDER}/${name}`);
-  const large = names.filter((name) => volume.status(`${FOLDER}/${name}`)!.size > LEAST_BYTES);
-  // An entry starts with the name of its file.
-  const fileOf = (entry: string) =>
-    new TextDecoder().decode(read(entry).subarray(0, 80)).split('\n')[0];
-  const wanted = [
-    ...large,
-    ...names.filter((name) => name.endsWith('.entry') && large.includes(fileOf(name))),
-  ];
+  const kept = await keptPaths(store);
+  const wanted = precompiledIn(volume).flatMap(({ key, path }) => [
+    `${FOLDER}/${key}${ENTRY}`,
+    path,
+  ]);
   await Promise.all([
-    ...kept.filter((name) => !wanted.includes(name)).map((name) => store.delete(PREFIX + name)),
+    ...kept.filter((path) => !wanted.includes(path)).map((path) => store.delete(ORIGIN + path)),
     ...wanted
-      .filter((name) => !kept.includes(name))
-      .map((name) => store.put(PREFIX + name, new Response(read(name)))),
+      .filter((path) => !kept.includes(path))
+      .map((path) => store.put(ORIGIN + path, new Response(readWhole(volume, path)))),
   ]);
 }

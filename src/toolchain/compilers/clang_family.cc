@@ -8,6 +8,7 @@
 
 #include "lower/refusals.h"
 #include "toolchain/compilers/ptx_edits.h"
+#include "toolchain/installation.h"
 #include "toolchain/sources/sources.h"
 #include "toolchain/sources/workspace.h"
 
@@ -109,26 +110,35 @@ void ClangFamily::prepare(std::span<const Unit> units, Recipe& recipe, const Cac
   std::erase_if(flags.macros,
                 [](std::string_view option) { return !may_affect_headers(option.substr(2)); });
   const bool headers_are_plain = flags.pre_includes.empty() && flags.include_folders.empty();
-  flags.pre_includes = headers_are_plain ? further_headers(units, recipe) : Strings();
-  flags.include_folders = flags.system_include_folders = {};
+  const Strings further = headers_are_plain ? further_headers(units, recipe) : Strings();
+  flags.include_folders = flags.system_include_folders = flags.pre_includes = {};
 
   std::vector<Invocation> jobs;
   std::vector<std::tuple<Path*, std::string, Unit>> wanted;
   // A browser hands the host's to another worker, and so must hear of them first.
-  for (Path* side : {&recipe.host_headers, &recipe.device_headers}) {
-    if (side == &recipe.host_headers && recipe.device_only) continue;
-    const auto pass = [&](const Unit& unit) {
-      return header_pass(side == &recipe.host_headers ? Side::Host : Side::Device, unit, shared);
+  for (const auto& [side, headers] : {std::pair(Side::Host, &Recipe::host_headers),
+                                      std::pair(Side::Device, &Recipe::device_headers)}) {
+    if (side == Side::Host && recipe.device_only) continue;
+    Recipe own = shared;
+    Unit unit{.source = empty_file(recipe), .object = "/headers"};
+    const auto pass = [&] { return header_pass(side, unit, own); };
+    // The browser's engine comes with the commonest, and others build on CUDA's.
+    const auto takes_installed = [&] {
+      const Path installed = library_folder() / "precompiled" / digest(pass().arguments);
+      if (is_file(installed)) recipe.*headers = own.*headers = installed;
+      return is_file(installed);
     };
-    Unit unit{.source = empty_file(recipe)};
-    const std::string key = digest(pass(unit).arguments);
+    if (takes_installed() && further.empty()) continue;
+    own.flags.pre_includes = further;
+    if (!further.empty() && takes_installed()) continue;
+    const std::string key = digest(pass().arguments);
     if (const std::optional<Cache::Entry> entry = cache.find(key)) {
-      *side = entry->file;
+      recipe.*headers = entry->file;
       continue;
     }
     unit.object = folder->path() / key;
-    jobs.push_back(pass(unit));
-    wanted.emplace_back(side, key, unit);
+    jobs.push_back(pass());
+    wanted.emplace_back(&(recipe.*headers), key, unit);
   }
 
   Cache::Origin origin{.tools = facts().tools};
