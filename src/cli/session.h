@@ -24,7 +24,7 @@ struct Outputs {
 
   void show(const report::Message& message) {
     terminal.show(message);
-    json.add_message(message);
+    if (!message.is_passing) json.add_message(message);
   }
   // To `html`, if it is open, under a notice of any shortfall.
   void write_page(const report::HtmlPage& page);

@@ -13,6 +13,7 @@ Json as_json(const Message& message) {
   Json object{{"type", "message"}, {"severity", name_of(message.severity)}};
   write_place(object, message.where);
   object["message"] = message.text;
+  if (message.is_passing) object["passing"] = true;
   return object;
 }
 
@@ -70,7 +71,8 @@ std::optional<Record> decode(std::string_view line) {
   const Json object = Json::parse(line, nullptr, /*allow_exceptions=*/false);
   const std::string type = read_text(object, "type");
   if (type == "message") {
-    return Message{read_severity(object), read_text(object, "message"), read_place(object)};
+    return Message{read_severity(object), read_text(object, "message"), read_place(object),
+                   object.contains("passing")};
   }
   if (type == "finding") return read_finding(object);
   if (type == "unsupported") return Unsupported{read_text(object, "message"), read_place(object)};

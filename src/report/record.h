@@ -21,6 +21,8 @@ struct Message {
   Severity severity = Severity::Note;
   std::string text;
   std::optional<SourceLine> where;
+  // It depends on this machine's speed, so it is shown and kept out of reports.
+  bool is_passing = false;
 
   bool operator==(const Message&) const = default;
 };

@@ -13,8 +13,10 @@ KINDS = [None, "race", "race", "race", "uninitialized", "race", "uninitialized",
 class Cores(unittest.TestCase):
     maxDiff = None
 
-    def compare(self, source, words):
-        one, *more = (run("check", source, words, "--jobs", jobs) for jobs in (1, 2, 5))
+    def compare(self, source, words, reuse="off"):
+        # By default the clock decides what is reused, and so what is checked on several cores.
+        one, *more = (run("check", source, words, "--jobs", jobs, WARPLAB_REUSE=reuse)
+                      for jobs in (1, 2, 5))
         for each in more:
             self.assertEqual((each.status, each.out, each.err), (one.status, one.out, one.err))
             self.assertEqual(each.report, one.report)
@@ -30,4 +32,4 @@ class Cores(unittest.TestCase):
     def test_random_loops(self):
         for seed in range(10):
             with self.subTest(seed=seed):
-                self.compare("random_loops.cu", f"{seed} careless")
+                self.compare("random_loops.cu", f"{seed} careless", ("eager", "off")[seed % 2])

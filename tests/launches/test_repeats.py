@@ -22,8 +22,6 @@ class Repeats(unittest.TestCase):
         eager = run(command, source, words, *options, WARPLAB_REUSE="eager")
         self.assertNotIn(NOTE, every.err)
         self.assertNotEqual(every.report["launches"], [], every.err)
-        messages = eager.report["messages"]
-        messages[:] = [each for each in messages if NOTE not in each["message"]]
         self.assertEqual((eager.status, eager.out), (every.status, every.out))
         self.assertEqual(eager.report, every.report)
         return NOTE in eager.err, eager

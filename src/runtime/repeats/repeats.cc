@@ -77,12 +77,13 @@ void Repeats::drop_effects(Series& series) {
 void Repeats::note_reuse(Clock::duration saved) {
   time_saved_ += std::max(saved, Clock::duration{});
   if (std::exchange(has_reused_, true)) return;
-  process_.say(report::Severity::Note,
-               tr("a launch repeats an earlier one exactly, so its results are reused, and the "
-                  "host's clock no longer times it; --no-reuse (WARPLAB_REUSE=off) runs every "
-                  "launch",
-                  "某次启动与此前的一次完全相同，因此直接复用其结果，主机的时钟也就测不出它的耗时；"
-                  "加上 --no-reuse（WARPLAB_REUSE=off）可以执行每一次启动"));
+  process_.platform.report(report::Message{
+      .text = tr("a launch repeats an earlier one exactly, so its results are reused, and the "
+                 "host's clock no longer times it; --no-reuse (WARPLAB_REUSE=off) runs every "
+                 "launch",
+                 "某次启动与此前的一次完全相同，因此直接复用其结果，主机的时钟也就测不出它的耗时；"
+                 "加上 --no-reuse（WARPLAB_REUSE=off）可以执行每一次启动"),
+      .is_passing = true});
 }
 
 }  // namespace warplab::runtime
