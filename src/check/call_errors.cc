@@ -8,9 +8,6 @@
 namespace warplab::check {
 namespace {
 
-using report::Finding;
-using report::FindingKind;
-
 using Problem = FailedCall::Problem;
 
 // Users know a pointer by its name, and its address differs between runs.
@@ -29,6 +26,7 @@ bool CallErrors::failed(const FailedCall& call, const Allocations& allocations) 
     ArrayPtr array = allocations.nearest(call.address);
     if (array && host_.owns(call.address) && !array->host_visible()) array = nullptr;
     Finding finding = copies ? invalid_copy(call, array) : invalid_free(call, array);
+    if (array) relate_allocation(finding, *array, host_);
     if (const RegionPtr meant = allocations.find(host_.pointer_at(call.address).value_or(0))) {
       finding.advice = advice_to_drop_ampersand(*meant->array, host_);
     }
@@ -127,7 +125,6 @@ Finding CallErrors::invalid_copy(const FailedCall& call, const ArrayPtr& array) 
            "match them, and the size, in bytes, must fit in both",
            "第一个参数是目标，第二个是来源；方向必须与它们相符，字节数不能超过其中任何一方");
   }
-  if (array) relate_allocation(finding, *array, host_);
   return finding;
 }
 
@@ -147,7 +144,6 @@ Finding CallErrors::invalid_free(const FailedCall& call, const ArrayPtr& array) 
            "请传入分配时得到的那个指针：cudaFree 对应 cudaMalloc，cudaFreeHost 对应 "
            "cudaMallocHost，free 对应 malloc");
   }
-  if (array) relate_allocation(finding, *array, host_);
   return finding;
 }
 

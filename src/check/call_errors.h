@@ -51,7 +51,7 @@ class CallErrors {
   // Whether the source shows that the program throws this call's status away.
   bool drops_status(std::string_view call, bool launches, HostSite site) const;
   // The program has seen an error. Returns those that were waiting for that.
-  std::vector<report::Finding> looked() { return std::exchange(unchecked_, {}); }
+  std::vector<Finding> looked() { return std::exchange(unchecked_, {}); }
 
   bool has_unchecked() const { return !unchecked_.empty(); }
   void report_unchecked();
@@ -60,13 +60,13 @@ class CallErrors {
 
  private:
   bool is_chevron_launch(const FailedCall& call, const SourceLine& where) const;
-  report::Finding invalid_copy(const FailedCall& call, const ArrayPtr& array) const;
-  report::Finding invalid_free(const FailedCall& call, const ArrayPtr& array) const;
-  void await_look(report::Finding finding);
+  Finding invalid_copy(const FailedCall& call, const ArrayPtr& array) const;
+  Finding invalid_free(const FailedCall& call, const ArrayPtr& array) const;
+  void await_look(Finding finding);
 
   Host& host_;
   FindingLog& log_;
-  std::vector<report::Finding> unchecked_;
+  std::vector<Finding> unchecked_;
   bool allocation_failed_ = false;
 };
 

@@ -7,7 +7,6 @@ namespace warplab::check {
 namespace {
 
 using memory::AllocationKind;
-using report::Finding;
 
 bool any_has(const std::deque<Suspect>& suspects, Cause cause) {
   return std::ranges::find(suspects, cause, &Suspect::cause) != suspects.end();
@@ -112,7 +111,7 @@ void Checker::ended(LaunchChecker& launch, const std::optional<exec::Fault>& fau
   sift(without_follow_ons(state.suspects, device_.sites));
   if (fault || held_.size() > kMostHeld) report_held();
   if (state.signals_host && !host_visible_.empty()) state.launch->signals_host = true;
-  if (fault) account_for(*fault, launch);
+  if (fault && is_programs_doing(fault->kind)) account_for(*fault, launch);
 }
 
 std::optional<LaunchRecord> Checker::record(LaunchChecker& launch, u64 most_bytes) {
@@ -174,8 +173,6 @@ void Checker::sift(const std::deque<Suspect>& suspects) {
 void Checker::account_for(const exec::Fault& fault, LaunchChecker& launch) {
   using enum exec::FaultKind;
   const LaunchState& state = launch.state();
-  if (fault.kind == Unsupported || fault.kind == Cancelled || fault.kind == InstructionLimit)
-    return;
   if (fault.kind == Hang) {
     if (has_lost_step(state.suspects)) return;
     log_.add(explainer().hang(launch.suspect_of_hang(fault), fault.what, state.started_blocks));

@@ -72,7 +72,7 @@ class Checker {
   std::unique_ptr<LaunchChecker> watch(u64 operation, const exec::Kernel& kernel,
                                        const exec::LaunchConfig& config);
   // While it runs, the finding that one of its suspects would be as things stand.
-  std::optional<report::Finding> preview(LaunchChecker& launch, std::size_t suspect);
+  std::optional<Finding> preview(LaunchChecker& launch, std::size_t suspect);
   void ended(LaunchChecker& launch, const std::optional<exec::Fault>& fault);
   // See LaunchRecord. A repeat takes the place of the launch's events, before ended().
   std::optional<LaunchRecord> record(LaunchChecker& launch, u64 most_bytes);
@@ -88,7 +88,7 @@ class Checker {
     return calls_.drops_status(call, launches, site);
   }
   // The program has been given an error. Returns those that it might have ignored.
-  std::vector<report::Finding> error_seen();
+  std::vector<Finding> error_seen();
 
   // By allocation, the pinned and managed memory of operations that have run, but that the host has
   // not awaited. It gives only those that may have changed since the last time.
@@ -111,13 +111,17 @@ class Checker {
   Explainer explainer() { return {device_.sites, host_}; }
   // Reports or holds each suspect, unless it only follows from another.
   void sift(const std::deque<Suspect>& suspects);
+  static bool is_programs_doing(exec::FaultKind kind) {
+    using enum exec::FaultKind;
+    return kind != Unsupported && kind != Cancelled && kind != InstructionLimit;
+  }
   void account_for(const exec::Fault& fault, LaunchChecker& launch);
   void report(const Suspect& suspect);
   void log(const Suspect& suspect);
   void report_held();
 
   void check_transfer(const OperationPtr& operation, Region& region, const Rows& rows, bool writes,
-                      const Transfer& transfer);
+                      const std::function<bool()>& changes_nothing = {});
   void check_not_freed(const Operation& transfer, u64 address);
   void check_overlap(const Operation& copy, const Rows& to, const Rows& from);
   void check_output(const OperationPtr& copy, const RegionPtr& from, const Rows& rows);
@@ -139,7 +143,7 @@ class Checker {
   // them.
   std::vector<Suspect> held_;
   // So are unwritten outputs, which such a use may explain.
-  std::vector<std::pair<ArrayPtr, report::Finding>> unwritten_;
+  std::vector<std::pair<ArrayPtr, Finding>> unwritten_;
   std::set<HostSite> outputs_reported_;
   // The calls whose events were not ready at their last try.
   std::set<HostSite> early_timings_;

@@ -6,11 +6,11 @@
 namespace warplab::check {
 namespace {
 
-report::Finding explain_unwritten_input(const Operation& launch, const Region& region, u64 offset,
-                                        Host& host) {
+Finding explain_unwritten_input(const Operation& launch, const Region& region, u64 offset,
+                                Host& host) {
   const Array& array = *region.array;
-  report::Finding finding{
-      .kind = report::FindingKind::UnwrittenOutput,
+  Finding finding{
+      .kind = FindingKind::UnwrittenOutput,
       .where = host.line_of(launch.site),
       .message =
           tr("{} reads {}, which nothing has written", "{} 读取了 {}，而它从未被写入过",
@@ -43,8 +43,7 @@ void Checker::ended(const LightWatch& watch, const std::optional<exec::Fault>& f
       const auto& [span, bytes] = writes ? touch.written : touch.read;
       // The gaps of a strided view may be another stream's.
       if (span.empty() || bytes < span.size()) continue;
-      check_transfer(launch, *touch.region, {span.begin, span.size()}, writes,
-                     {.changes_nothing = [] { return false; }});
+      check_transfer(launch, *touch.region, {span.begin, span.size()}, writes);
     }
     if (touch.unwritten_read && !std::exchange(touch.region->is_reported_unwritten, true)) {
       unwritten_.emplace_back(
@@ -52,15 +51,12 @@ void Checker::ended(const LightWatch& watch, const std::optional<exec::Fault>& f
           explain_unwritten_input(*launch, *touch.region, *touch.unwritten_read, host_));
     }
   }
-  using enum exec::FaultKind;
-  if (!fault || fault->kind == Unsupported || fault->kind == Cancelled ||
-      fault->kind == InstructionLimit)
-    return;
+  if (!fault || !is_programs_doing(fault->kind)) return;
   report_held();
   // With no line of its own, it falls on the user's line that launched the kernel.
   exec::Fault unplaced = *fault;
   unplaced.where = {};
-  report::Finding finding = explainer().kernel_abort(unplaced, *launch);
+  Finding finding = explainer().kernel_abort(unplaced, *launch);
   finding.advice =
       tr("the kernel is the framework's own, so check what this line gives it: indices and "
          "class labels must be in range",

@@ -79,10 +79,7 @@ void Checker::library_uses(u64 operation, const Operand& operand) {
     if (const auto shared = find_conflict(*region, *use, all.front(), true))
       log_.add(explain_shared_operand(*call, operand, array, shared->second, host_));
   }
-  for (const Rows& rows : all) {
-    check_transfer(call, *region, rows, operand.writes(),
-                   {.changes_nothing = [] { return false; }});
-  }
+  for (const Rows& rows : all) check_transfer(call, *region, rows, operand.writes());
   if (operand.writes())
     region->widest_store = std::max(region->widest_store, operand.element_bytes);
   if (region->unset.all_set() || operand.access == Operand::Access::Move) return;
@@ -102,15 +99,15 @@ void Checker::library_rejects(u64 operation, const Operand& operand, const std::
   const OperationPtr call = device_.timeline.find(operation);
   const ArrayPtr array = device_.allocations.nearest(operand.address);
   if (std::exchange(work_lost_, true) || !array || array->read_unset) return;
-  report::Finding finding{
-      .kind = report::FindingKind::OutOfBounds,
+  Finding finding{
+      .kind = FindingKind::OutOfBounds,
       .where = host_.line_of(call->site),
       .message = tr("{}: {}", "{}：{}", call->name, reason),
       .advice = tr("check what fills {}, its type, and whether it counts from 0 or from 1",
                    "请检查填充 {} 的代码、它的类型，以及它是从 0 还是从 1 开始计数",
                    name_of(*array, host_))};
   if (array->device != call->device && !array->host_visible()) {
-    finding.kind = report::FindingKind::WrongDevice;
+    finding.kind = FindingKind::WrongDevice;
     finding.advice =
         tr("call cudaSetDevice({0}) first and use a handle made there, or copy {1} with "
            "cudaMemcpyPeer",

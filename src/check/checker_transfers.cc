@@ -18,23 +18,23 @@ void Checker::transfer(u64 operation, const Transfer& transfer) {
   const OperationPtr running = device_.timeline.find(operation);
   const RegionPtr from = transfer.from ? device_.allocations.find(transfer.from->offset) : nullptr;
   const RegionPtr to = device_.allocations.find(transfer.to.offset);
-  if (from) check_transfer(running, *from, within(*from, *transfer.from), false, transfer);
-  if (to) check_transfer(running, *to, within(*to, transfer.to), true, transfer);
+  const Rows read = from ? within(*from, *transfer.from) : Rows{};
+  if (from) check_transfer(running, *from, read, false);
+  if (to) check_transfer(running, *to, within(*to, transfer.to), true, transfer.changes_nothing);
 
   if (!to) check_not_freed(*running, transfer.to.offset);
   if (!from && transfer.from) check_not_freed(*running, transfer.from->offset);
   if (transfer.from) check_overlap(*running, transfer.to, *transfer.from);
 
   if (!to || (to->array->host_visible() && !to->before_use)) {
-    if (from) check_output(running, from, within(*from, *transfer.from));
+    if (from) check_output(running, from, read);
     return;
   }
   if (from) {
     to->widest_store = std::max(to->widest_store, from->widest_store);
     to->may_be_a_list |= from->may_be_a_list;
-  }
-  if (from && to->array->host_visible() && !from->array->host_visible()) {
-    check_output(running, from, within(*from, *transfer.from));
+    if (to->array->host_visible() && !from->array->host_visible())
+      check_output(running, from, read);
   }
   const bool all_set = !from || from->unset.all_set();
   if (all_set && to->unset.all_set()) return;
@@ -53,7 +53,7 @@ void Checker::transfer(u64 operation, const Transfer& transfer) {
 }
 
 void Checker::check_transfer(const OperationPtr& operation, Region& region, const Rows& rows,
-                             bool writes, const Transfer& transfer) {
+                             bool writes, const std::function<bool()>& changes_nothing) {
   for (const std::shared_ptr<Use>& use : region.uses) {
     if (device_.timeline.orders(*use->operation, *operation)) continue;
     const auto conflict = find_conflict(region, *use, rows, writes);
@@ -61,7 +61,7 @@ void Checker::check_transfer(const OperationPtr& operation, Region& region, cons
     const auto& [other, offset] = *conflict;
     // A kernel that polls for what a copy writes means to run beside it.
     if (other.operation->is_kernel && device_.sites[other.site].observes) continue;
-    if (writes && other.writes && transfer.changes_nothing()) continue;
+    if (writes && other.writes && changes_nothing && changes_nothing()) continue;
     report({.cause = Cause::Race,
             .actor = {.operation = operation, .writes = writes},
             .other = other,
@@ -139,8 +139,7 @@ bool Checker::bad_host_buffer(const BadHostBuffer& buffer) {
   const bool is_pointer = !buffer.gone && buffer.room == sizeof(void*);
   const RegionPtr pointee =
       device_.allocations.find(is_pointer ? host_.pointer_at(buffer.address).value_or(0) : 0);
-  const report::Finding finding =
-      explain_host_buffer(buffer, pointee ? pointee->array : nullptr, host_);
+  const Finding finding = explain_host_buffer(buffer, pointee ? pointee->array : nullptr, host_);
   log_.add(finding);
   const bool forbidden = !log_.is_accepted(finding);
   work_lost_ |= forbidden;

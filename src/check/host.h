@@ -10,6 +10,9 @@
 
 namespace warplab::check {
 
+using report::Finding;
+using report::FindingKind;
+
 // Stands for a call stack of the host program. Naming its lines is slow, so that is put off.
 // Sites are numbered in the order in which they first run.
 using HostSite = u32;
@@ -32,7 +35,7 @@ class Host {
   virtual std::optional<u64> pointer_at(u64 /*address*/) { return std::nullopt; }
   // The parts of managed memory that the host may have written. A running kernel may ask this.
   virtual std::vector<Span> touched(Span addresses) { return {addresses}; }
-  virtual void report(const report::Finding& finding) = 0;
+  virtual void report(const Finding& finding) = 0;
 
   SourceLine line_of(HostSite site) {
     std::vector<SourceLine> lines = lines_of(site);

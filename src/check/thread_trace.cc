@@ -4,6 +4,7 @@
 
 #include "check/findings/names.h"
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::check {
 namespace {
@@ -166,9 +167,7 @@ std::string ThreadTrace::text(const Allocations& allocations, Host& host) const 
     const SourceLine& line = location->source;
     if (!file.empty() && file != line.file) text += fmt::format("\n  {}:", line.file);
     file = line.file;
-    const std::string code = host.text_of(line);
-    text += fmt::format("\n{:>6} | {}", line.line,
-                        code.substr(std::min(code.find_first_not_of(" \t"), code.size())));
+    text += fmt::format("\n{:>6} | {}", line.line, without_leading(host.text_of(line), " \t"));
   }
   if (steps_left_out_ != 0)
     text += tr("\n  and {} more steps", "\n  其后还有 {} 步", steps_left_out_);

@@ -7,21 +7,6 @@
 
 namespace warplab::check {
 
-using report::Finding;
-using report::FindingKind;
-
-namespace {
-
-std::string advice_for_variables() {
-  return tr(
-      "a local variable or array starts as junk: give it a value where it is declared, as in "
-      "`float sum = 0;` or `int counts[8] = {{}};`",
-      "局部变量和局部数组一开始都是垃圾值：请在声明时赋初值，如 `float sum = 0;` 或 `int "
-      "counts[8] = {{}};`");
-}
-
-}  // namespace
-
 std::string effect_of(Purpose purpose) {
   switch (purpose) {
     case Purpose::Branch:
@@ -54,9 +39,7 @@ Finding Explainer::explain_cause(const Suspect& suspect) const {
     case Cause::InvalidFree:
       return invalid_free(suspect);
     case Cause::UnsetUse:
-      if (!suspect.origin.array) return absent_lane(suspect);
-      return suspect.origin.array->storage == Storage::Register ? unset_variable(suspect)
-                                                                : unset_use(suspect);
+      return suspect.origin.array ? unset_use(suspect) : absent_lane(suspect);
     case Cause::BadIndex:
       return bad_index(suspect);
     case Cause::ExitedBlock:
@@ -318,76 +301,64 @@ Finding Explainer::invalid_free(const Suspect& suspect) const {
   return finding;
 }
 
-Finding Explainer::unset_variable(const Suspect& suspect) const {
-  const Origin& origin = suspect.origin;
-  Finding finding = start(suspect, FindingKind::Uninitialized);
-  const SourceLine effect = finding.where;
-  if (origin.computed_at && sites_[*origin.computed_at].in_user_code) {
-    finding.where = sites_[*origin.computed_at].where;
-  }
-  finding.message =
-      tr("use of a local variable that was never given a value", "使用了从未赋值的局部变量");
-  if (origin.read_at != kNoSite && sites_[origin.read_at].where != finding.where) {
-    finding.related.push_back(
-        {sites_[origin.read_at].where, tr("it has no value here", "它在这里还没有值")});
-  }
-  if (effect != finding.where) {
-    finding.related.push_back(
-        {effect, tr("here the value {}", "这个值在这里{}", effect_of(suspect.purpose))});
-  }
-  finding.advice = advice_for_variables();
-  return finding;
-}
-
 Finding Explainer::unset_use(const Suspect& suspect) const {
   const Origin& origin = suspect.origin;
   const Array& array = *origin.array;
-  const Site& read = sites_[origin.read_at];
   Finding finding = start(suspect, FindingKind::Uninitialized);
   const SourceLine effect = finding.where;
   if (origin.computed_at && sites_[*origin.computed_at].in_user_code) {
     finding.where = sites_[*origin.computed_at].where;
   }
-  finding.message = tr("use of a value from {} that nothing has written",
-                       "使用了 {} 中从未写入过的值", check::name_of(array, host_));
-  if (read.in_user_code && array.storage != Storage::Local) {
-    finding.related.push_back(
-        {read.where,
-         tr("{} is read here while it is unset", "{}在尚未赋值时就在这里被读取",
-            element_of(array, array.address + origin.offset, read.element_bytes, host_))});
+  if (array.storage == Storage::Register) {
+    finding.message =
+        tr("use of a local variable that was never given a value", "使用了从未赋值的局部变量");
+    if (origin.read_at != kNoSite && sites_[origin.read_at].where != finding.where) {
+      finding.related.push_back(
+          {sites_[origin.read_at].where, tr("it has no value here", "它在这里还没有值")});
+    }
+  } else {
+    finding.message = tr("use of a value from {} that nothing has written",
+                         "使用了 {} 中从未写入过的值", check::name_of(array, host_));
+    if (const Site& read = sites_[origin.read_at]; read.in_user_code && !array.is_private()) {
+      finding.related.push_back(
+          {read.where,
+           tr("{} is read here while it is unset", "{}在尚未赋值时就在这里被读取",
+              element_of(array, array.address + origin.offset, read.element_bytes, host_))});
+    }
   }
   if (effect != finding.where) {
     finding.related.push_back(
         {effect, tr("here the value {}", "这个值在这里{}", effect_of(suspect.purpose))});
   }
   relate_allocation(finding, array, host_);
-  if (array.storage == Storage::Local) {
-    finding.advice = advice_for_variables();
-    return finding;
-  }
-  if (array.unset_source) {
+  if (array.is_private()) {
+    finding.advice =
+        tr("a local variable or array starts as junk: give it a value where it is declared, as in "
+           "`float sum = 0;` or `int counts[8] = {{}};`",
+           "局部变量和局部数组一开始都是垃圾值：请在声明时赋初值，如 `float sum = 0;` 或 `int "
+           "counts[8] = {{}};`");
+  } else if (array.unset_source) {
     relate_allocation(finding, *array.unset_source, host_);
     finding.advice = tr("it was copied from {0}, which was unset too: fill {0} before the copy",
                         "它复制自 {0}，而 {0} 也未赋值：请在复制之前先填好 {0}",
                         check::name_of(*array.unset_source, host_));
-    return finding;
-  }
-  if (array.host_visible()) {
+  } else if (array.host_visible()) {
     finding.advice = tr(
         "new pinned or managed memory may hold old contents: fill all of it first, on the host or "
         "with cudaMemset",
         "新分配的锁页内存或托管内存里可能留有旧内容：请先在主机上或用 cudaMemset 把它全部填好");
-    return finding;
+  } else if (array.is_shared()) {
+    finding.advice =
+        tr("shared memory starts out as junk in every block: write each element that is read, "
+           "then call __syncthreads()",
+           "每个线程块的共享内存一开始都是垃圾值：请先写入所有要读的元素，再调用 "
+           "__syncthreads()");
+  } else {
+    finding.advice =
+        tr("new device memory is not zero: fill all of it with cudaMemset or cudaMemcpy, or "
+           "write it before reading it",
+           "新分配的设备内存并不是 0：请用 cudaMemset 或 cudaMemcpy 填满它，或者先写后读");
   }
-  finding.advice =
-      array.is_shared()
-          ? tr("shared memory starts out as junk in every block: write each element that is read, "
-               "then call __syncthreads()",
-               "每个线程块的共享内存一开始都是垃圾值：请先写入所有要读的元素，再调用 "
-               "__syncthreads()")
-          : tr("new device memory is not zero: fill all of it with cudaMemset or cudaMemcpy, or "
-               "write it before reading it",
-               "新分配的设备内存并不是 0：请用 cudaMemset 或 cudaMemcpy 填满它，或者先写后读");
   return finding;
 }
 

@@ -7,8 +7,6 @@
 
 namespace warplab::check {
 
-using report::Finding;
-
 Finding Explainer::explain(const Suspect& suspect) const {
   Suspect named = suspect;
   if (const Site* site = site_of(suspect.actor))

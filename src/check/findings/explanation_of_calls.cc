@@ -5,9 +5,6 @@
 
 namespace warplab::check {
 
-using report::Finding;
-using report::FindingKind;
-
 Finding explain_host_buffer(const BadHostBuffer& buffer, const ArrayPtr& pointee, Host& host) {
   const std::string name = buffer.variable.empty()
                                ? tr("a buffer on the host's heap", "主机堆上的一块缓冲区")
@@ -89,11 +86,8 @@ Finding explain_unwritten(const Operation& copy, const Region& from, u64 copied_
                           const Unwritten& unwritten, Host& host) {
   const Array& array = *from.array;
   Finding finding{.kind = FindingKind::UnwrittenOutput, .where = host.line_of(copy.site)};
-  const u64 address = array.address + unwritten.first;
   const std::string first =
-      from.widest_store != 0
-          ? element_of(array, address, from.widest_store, host)
-          : tr("byte {0} of {1}", "{1} 的第 {0} 字节", unwritten.first, name_of(array, host));
+      element_of(array, array.address + unwritten.first, from.widest_store, host);
   finding.message =
       tr("nothing has written {1} of the {2} bytes that {0} brings to the host, starting with {3}",
          "{0} 复制到主机的 {2} 字节中有 {1} 字节从未写入过，第一处是 {3}", copy.name,

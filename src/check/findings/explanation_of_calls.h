@@ -21,18 +21,17 @@ struct BadHostBuffer {
 };
 
 // `pointee` is the allocation that the buffer's first bytes point to, if any.
-report::Finding explain_host_buffer(const BadHostBuffer& buffer, const ArrayPtr& pointee,
-                                    Host& host);
+Finding explain_host_buffer(const BadHostBuffer& buffer, const ArrayPtr& pointee, Host& host);
 // For a call that was given the address of a pointer to `array`.
 std::string advice_to_drop_ampersand(const Array& array, Host& host);
 std::string advice_for_staged_copy();
 
-report::Finding explain_freed_operand(const Operation& transfer, const Array& array, Host& host);
-report::Finding explain_overlap(const Operation& copy, u64 distance, u64 bytes, Host& host);
-report::Finding explain_unwritten(const Operation& copy, const Region& from, u64 copied_bytes,
-                                  const Unwritten& unwritten, Host& host);
-report::Finding explain_escape(const Operation& operation, Host& host);
-report::Finding explain_lost_output(const Operation& launch, Host& host);
-report::Finding explain_early_timing(HostSite site, Host& host);
+Finding explain_freed_operand(const Operation& transfer, const Array& array, Host& host);
+Finding explain_overlap(const Operation& copy, u64 distance, u64 bytes, Host& host);
+Finding explain_unwritten(const Operation& copy, const Region& from, u64 copied_bytes,
+                          const Unwritten& unwritten, Host& host);
+Finding explain_escape(const Operation& operation, Host& host);
+Finding explain_lost_output(const Operation& launch, Host& host);
+Finding explain_early_timing(HostSite site, Host& host);
 
 }  // namespace warplab::check

@@ -6,9 +6,6 @@
 namespace warplab::check {
 namespace {
 
-using report::Finding;
-using report::FindingKind;
-
 std::string_view call_that_frees(memory::AllocationKind kind) {
   if (kind == memory::AllocationKind::Pinned) return "cudaFreeHost";
   if (kind == memory::AllocationKind::Array) return "cudaFreeArray";

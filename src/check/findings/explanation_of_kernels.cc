@@ -6,9 +6,6 @@
 
 namespace warplab::check {
 
-using report::Finding;
-using report::FindingKind;
-
 Finding Explainer::bad_index(const Suspect& suspect) const {
   Finding finding = start(suspect, FindingKind::OutOfBounds);
   if (suspect.array && suspect.array->storage == Storage::Local) {

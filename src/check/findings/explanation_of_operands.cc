@@ -7,8 +7,6 @@ namespace warplab::check {
 namespace {
 
 using memory::Operand;
-using report::Finding;
-using report::FindingKind;
 
 // How the call's arguments describe it, which is where the mistake usually is.
 std::string shape_of(const Operand& operand) {

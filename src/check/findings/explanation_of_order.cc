@@ -5,10 +5,6 @@
 
 namespace warplab::check {
 
-using exec::kWarpSize;
-using report::Finding;
-using report::FindingKind;
-
 Finding Explainer::absent_lane(const Suspect& suspect) const {
   Finding finding = start(suspect, FindingKind::WarpMask);
   const SourceLine effect = finding.where;
@@ -38,32 +34,28 @@ Finding Explainer::wrong_mask(const Suspect& suspect) const {
         tr("the width must be 1, 2, 4, 8, 16 or 32: round it up, and give the spare "
            "lanes a neutral value",
            "宽度必须是 1、2、4、8、16 或 32：请向上取整，并给多余的通道一个不影响结果的值");
-    return finding;
-  }
-  if (suspect.cause == Cause::MasksDiffer) {
+  } else if (suspect.cause == Cause::MasksDiffer) {
     finding.message = tr("the mask {:#010x} names lane {}, which passes another mask",
                          "掩码 {:#010x} 包含通道 {}，而该通道传入的是另一个掩码", suspect.mask,
                          *SetBits(suspect.missing));
     finding.advice = tr("all the lanes that a mask names must pass the same mask",
                         "掩码所包含的所有通道都必须传入同一个掩码");
-    return finding;
-  }
-  if (suspect.cause == Cause::NotInMask) {
+  } else if (suspect.cause == Cause::NotInMask) {
     finding.message = tr("lane {} calls with the mask {:#010x}, which leaves it out",
                          "通道 {} 调用时传入的掩码 {:#010x} 不包含它自己",
-                         suspect.actor.thread % kWarpSize, suspect.mask);
+                         suspect.actor.thread % exec::kWarpSize, suspect.mask);
     finding.advice =
         tr("the mask has one bit for each lane that calls: 0xffffffff for a whole warp",
            "掩码中每一位对应一个参与调用的通道：整个线程束是 0xffffffff");
-    return finding;
+  } else {
+    finding.message = tr("the mask {:#010x} names lanes that never make this call, such as lane {}",
+                         "掩码 {:#010x} 包含了从未执行这次调用的通道（例如通道 {}）", suspect.mask,
+                         *SetBits(suspect.missing));
+    finding.advice =
+        tr("move the call out of the branch, or take the mask from __ballot_sync before "
+           "the branch",
+           "请把调用移到分支之外，或在分支之前用 __ballot_sync 求出掩码");
   }
-  finding.message = tr("the mask {:#010x} names lanes that never make this call, such as lane {}",
-                       "掩码 {:#010x} 包含了从未执行这次调用的通道（例如通道 {}）", suspect.mask,
-                       *SetBits(suspect.missing));
-  finding.advice =
-      tr("move the call out of the branch, or take the mask from __ballot_sync before "
-         "the branch",
-         "请把调用移到分支之外，或在分支之前用 __ballot_sync 求出掩码");
   return finding;
 }
 

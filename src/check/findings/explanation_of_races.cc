@@ -95,7 +95,7 @@ std::string advice_for_distance(const Suspect& suspect, bool on_one_line) {
 
 }  // namespace
 
-report::Finding Explainer::race(const Suspect& suspect) const {
+Finding Explainer::race(const Suspect& suspect) const {
   const Actor& ours = suspect.actor;
   const Actor& theirs = *suspect.other;
   const Array& array = *suspect.array;
@@ -103,7 +103,7 @@ report::Finding Explainer::race(const Suspect& suspect) const {
   const u32 bytes = element_bytes(ours.operation->is_kernel ? ours : theirs);
   const std::string place =
       bytes != 0 ? element_of(array, suspect.address, bytes, host_) : check::name_of(array, host_);
-  report::Finding finding = start(suspect, report::FindingKind::Race);
+  Finding finding = start(suspect, FindingKind::Race);
   const std::string us = ours.operation->is_kernel ? tr("this thread", "这个线程")
                                                    : ours.operation->name + tr("", " ");
   std::string them = tr("another block", "另一个线程块");
@@ -128,8 +128,8 @@ report::Finding Explainer::race(const Suspect& suspect) const {
   return finding;
 }
 
-report::Finding Explainer::missing_step(const Suspect& suspect) const {
-  report::Finding finding = start(suspect, report::FindingKind::Race);
+Finding Explainer::missing_step(const Suspect& suspect) const {
+  Finding finding = start(suspect, FindingKind::Race);
   if (suspect.cause == Cause::EarlySums) {
     finding.message = tr("this thread uses the sums of a wgmma that may still be running",
                          "这个线程使用了 wgmma 的累加结果，而该指令可能仍在运行");

@@ -15,7 +15,7 @@ std::string FindingLog::topic_of(const SourceLine& line, std::span<const SourceL
   return topic;
 }
 
-bool FindingLog::is_accepted(const report::Finding& finding) const {
+bool FindingLog::is_accepted(const Finding& finding) const {
   const auto allows = [&](const SourceLine& line) {
     const std::string text = host_.text_of(line);
     const std::string_view comment =
@@ -27,7 +27,7 @@ bool FindingLog::is_accepted(const report::Finding& finding) const {
          std::ranges::any_of(finding.related, allows, &report::Related::where);
 }
 
-void FindingLog::add(report::Finding finding, std::vector<std::string> topics,
+void FindingLog::add(Finding finding, std::vector<std::string> topics,
                      std::span<const SourceLine> callers) {
   advise_for_python(finding, host_);
   finding.suppressed = is_accepted(finding);

@@ -16,15 +16,15 @@ class FindingLog {
 
   // Two findings of one kind are the same bug if they share any of their topics, or their line and
   // the calls that led to it.
-  void add(report::Finding finding, std::vector<std::string> topics = {},
+  void add(Finding finding, std::vector<std::string> topics = {},
            std::span<const SourceLine> callers = {});
-  bool is_accepted(const report::Finding& finding) const;
+  bool is_accepted(const Finding& finding) const;
   bool has_errors() const { return has_errors_; }
 
   static std::string topic_of(const SourceLine& line, std::span<const SourceLine> callers = {});
 
  private:
-  using Topics = std::set<std::pair<report::FindingKind, std::string>>;
+  using Topics = std::set<std::pair<FindingKind, std::string>>;
 
   Host& host_;
   report::Suppressions suppressions_;

@@ -22,7 +22,7 @@ AllocationName allocation_name(const Array& array, Host& host) {
 }
 
 bool counts_elements(const Array& array, u64 address, u32 element_bytes) {
-  return static_cast<i64>(address - array.address) % element_bytes == 0 &&
+  return element_bytes != 0 && static_cast<i64>(address - array.address) % element_bytes == 0 &&
          array.size % element_bytes == 0;
 }
 
@@ -83,7 +83,7 @@ std::string element_and_length(const Array& array, u64 address, u32 element_byte
   return tr("{}, which has {}", "{}，而它只有 {} 个元素", element, array.size / element_bytes);
 }
 
-void relate_allocation(report::Finding& finding, const Array& array, Host& host) {
+void relate_allocation(Finding& finding, const Array& array, Host& host) {
   const auto relate = [&](const SourceLine& where, const std::string& message) {
     if (where.line != 0) finding.related.push_back({where, message});
   };

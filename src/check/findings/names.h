@@ -11,12 +11,12 @@ std::string name_of(const Array& array, Host& host);
 // For dynamic shared memory, a copy whose name has the pointers into it that this line uses.
 ArrayPtr as_reached_at(const ArrayPtr& array, const SourceLine& where, bool writes, Host& host);
 
-// "element 1000 of d_out"; in bytes if the address is not that of a whole element.
+// "element 1000 of d_out"; in bytes if that is no whole element, or its size is 0.
 std::string element_of(const Array& array, u64 address, u32 element_bytes, Host& host);
 // The same with the array's length: "element 1000 of d_out, which has 1000".
 std::string element_and_length(const Array& array, u64 address, u32 element_bytes, Host& host);
 
 // Adds the lines that allocated and freed the array, where they are known.
-void relate_allocation(report::Finding& finding, const Array& array, Host& host);
+void relate_allocation(Finding& finding, const Array& array, Host& host);
 
 }  // namespace warplab::check

@@ -1,14 +1,10 @@
 #include "check/findings/python_advice.h"
 
-#include <algorithm>
-
 #include "source/python.h"
 #include "support/language.h"
 
 namespace warplab::check {
 namespace {
-
-using report::FindingKind;
 
 enum class Dialect : u8 { Other, Triton, Numba };
 
@@ -38,12 +34,12 @@ bool follows_pytorch(SourceLine at, Host& host) {
   return false;
 }
 
-void advise_for_pytorch(report::Finding& finding) {
+void advise_for_pytorch(Finding& finding) {
   replace_words(finding.advice, "cudaDeviceSynchronize()", "torch.cuda.synchronize()");
   replace_words(finding.advice, "cudaStreamWaitEvent", "Stream.wait_event");
 }
 
-void advise_for_triton(report::Finding& finding) {
+void advise_for_triton(Finding& finding) {
   const bool is_between_streams = finding.advice.contains("cudaStreamWaitEvent");
   if (finding.kind == FindingKind::OutOfBounds) {
     finding.advice =
@@ -62,7 +58,7 @@ void advise_for_triton(report::Finding& finding) {
   }
 }
 
-void advise_for_numba(report::Finding& finding) {
+void advise_for_numba(Finding& finding) {
   replace_words(finding.advice, "`if (i < n)`", "`if i < n:`");
   replace_words(finding.advice, "`if (x < width && y < height)`", "`if x < width and y < height:`");
   replace_words(finding.advice, "__syncthreads()", "cuda.syncthreads()");
@@ -72,7 +68,7 @@ void advise_for_numba(report::Finding& finding) {
 
 }  // namespace
 
-void advise_for_python(report::Finding& finding, Host& host) {
+void advise_for_python(Finding& finding, Host& host) {
   const Dialect dialect = finding.culprit ? dialect_at(finding.where, host) : Dialect::Other;
   if (dialect == Dialect::Triton) advise_for_triton(finding);
   if (dialect == Dialect::Numba) advise_for_numba(finding);

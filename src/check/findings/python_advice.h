@@ -5,6 +5,6 @@
 namespace warplab::check {
 
 // Advice speaks of CUDA C++. This rewords it for a line of Triton or Numba, and for a tensor.
-void advise_for_python(report::Finding& finding, Host& host);
+void advise_for_python(Finding& finding, Host& host);
 
 }  // namespace warplab::check

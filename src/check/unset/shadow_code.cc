@@ -119,10 +119,6 @@ class Rewriter {
     for (const Operand& operand : operands) both.insert(both.end(), {operand, shadow(operand)});
     return both;
   }
-  static Operand value(Operand operand) {
-    operand.selector = {};
-    return operand;
-  }
 
   void emit(lower::Form form, Operands results, Operands sources) {
     rewritten_.push_back({.form = std::move(form),
@@ -200,8 +196,7 @@ class Rewriter {
                              : instruction.has(Mod::Bfly) ? ShuffleMode::Butterfly
                                                           : ShuffleMode::Index;
     const Operands& in = instruction.sources;
-    probe(Rule::BeforeShuffle, static_cast<u64>(mode), {},
-          {shadow(in[0]), value(in[1]), value(in[2]), value(in[3])});
+    probe(Rule::BeforeShuffle, static_cast<u64>(mode), {}, {shadow(in[0]), in[1], in[2], in[3]});
     const Operands results = instruction.results;
     rewritten_.push_back(std::move(instruction));
     probe(Rule::AfterShuffle, 0, {shadow(results[0])}, {});
@@ -296,24 +291,23 @@ class Rewriter {
       return emitted(instruction.is(Opcode::Or) ? Rule::Or
                      : clears                   ? Rule::ClearField
                                                 : Rule::And,
-                     bytes, {shadow(in[0]), shadow(in[1]), value(in[0]), value(in[1])});
+                     bytes, {shadow(in[0]), shadow(in[1]), in[0], in[1]});
     }
     if (instruction.is(Opcode::Shl, Opcode::Shr) && in.size() == 2) {
       return emitted(instruction.is(Opcode::Shl) ? Rule::ShiftLeft : Rule::ShiftRight, bytes,
-                     {shadow(in[0]), shadow(in[1]), value(in[1])});
+                     {shadow(in[0]), shadow(in[1]), in[1]});
     }
     if ((instruction.is(Opcode::Selp) ||
          instruction.form == lower::Form{Opcode::Prmt, {Mod::B32}}) &&
         in.size() == 3) {
       return emitted(instruction.is(Opcode::Selp) ? Rule::Select : Rule::Permute, bytes,
-                     {shadow(in[0]), shadow(in[1]), shadow(in[2]), value(in[2])});
+                     {shadow(in[0]), shadow(in[1]), shadow(in[2]), in[2]});
     }
     if (instruction.is(Opcode::Bfe) && in.size() == 3 && !any_shadow(std::span(in).subspan(1))) {
-      return emitted(Rule::ExtractField, bytes, {shadow(in[0]), value(in[1]), value(in[2])});
+      return emitted(Rule::ExtractField, bytes, {shadow(in[0]), in[1], in[2]});
     }
     return instruction.is(Opcode::Bfi) && in.size() == 4 && !any_shadow(std::span(in).subspan(2)) &&
-           emitted(Rule::InsertField, bytes,
-                   {shadow(in[0]), shadow(in[1]), value(in[2]), value(in[3])});
+           emitted(Rule::InsertField, bytes, {shadow(in[0]), shadow(in[1]), in[2], in[3]});
   }
 
   lower::Function& function_;
