@@ -192,9 +192,10 @@ const Alarm* History::keep(Alarm alarm) {
   return chunks_.back().alarms.emplace_back(std::make_unique<Alarm>(std::move(alarm))).get();
 }
 
-void History::add(Event event, const ThreadSet* threads) {
-  if (threads != nullptr) {
-    if (threads_ == nullptr || *threads_ != *threads) threads_ = keep(std::span(threads, 1));
+void History::add(Event event) {
+  if (event.threads != nullptr) {
+    if (threads_ == nullptr || *threads_ != *event.threads)
+      threads_ = keep(std::span(event.threads, 1));
     event.threads = threads_;
     event.block->last_event = end();
   }
@@ -203,17 +204,10 @@ void History::add(Event event, const ThreadSet* threads) {
   charge(sizeof event);
 }
 
-std::shared_ptr<BlockRun> History::start_block(std::shared_ptr<const LaunchRun> launch,
-                                               const exec::Block& block) {
-  auto run = std::make_shared<BlockRun>(std::move(launch), block);
-  run->first_event = run->last_event = end();
-  return run;
-}
-
 void History::add_place(const std::shared_ptr<BlockRun>& block, const ThreadSet& threads,
                         Stack stack) {
   make_room(block);
-  add({Event::Kind::Place, block.get(), nullptr, {keep(stack), stack.size()}}, &threads);
+  add({Event::Kind::Place, block.get(), &threads, {keep(stack), stack.size()}});
 }
 
 const u64* History::keep_offsets(const exec::Access& access, const ThreadSet& threads,
@@ -236,10 +230,8 @@ void History::add_access(const std::shared_ptr<BlockRun>& block, const exec::Acc
   Store store{access.space, access.size, access.addresses, lowest, highest + access.size};
   store.addresses.offsets = keep_offsets(access, threads, block->threads());
   store.addresses.pattern = nullptr;
-  if (access.kind == exec::AccessKind::Read) {
-    return add({.kind = Event::Kind::Load, .block = block.get(), .store = keep<Store>({&store, 1})},
-               &threads);
-  }
+  if (access.kind == exec::AccessKind::Read)
+    return add({Event::Kind::Load, block.get(), &threads, {}, keep<Store>({&store, 1})});
 
   const u64 each_bytes = u64{threads.count()} * access.size;
   u64 dense_bytes = store.end - store.begin;
@@ -252,8 +244,7 @@ void History::add_access(const std::shared_ptr<BlockRun>& block, const exec::Acc
   }
   store.is_dense = exists && dense_bytes <= 4 * each_bytes;
   std::byte* next = store.other = allocate(store.is_dense ? dense_bytes : each_bytes);
-  add({.kind = Event::Kind::Store, .block = block.get(), .store = keep<Store>({&store, 1})},
-      &threads);
+  add({Event::Kind::Store, block.get(), &threads, {}, keep<Store>({&store, 1})});
   for_each_piece(events_.back(), [&](const std::byte* first, u64 count) {
     if (first != nullptr) std::memcpy(next, first, count);
     next += count;
@@ -274,8 +265,7 @@ void History::add_host_store(const memory::AddressSpace& memory, u64 address, u6
   if (is_kept) store.other = keep<std::byte>({mapping->at(address), size});
   add({.kind = Event::Kind::Store,
        .store = keep<Store>({&store, 1}),
-       .alarm = keep(std::move(maker))},
-      nullptr);
+       .alarm = keep(std::move(maker))});
 }
 
 void History::add_allocation(u64 address, u64 size) { allocations_[address] = {size, end()}; }
@@ -289,29 +279,21 @@ std::optional<u64> History::birth_of(u64 address) const {
 
 void History::add_exit(const std::shared_ptr<BlockRun>& block, const ThreadSet& threads) {
   make_room(block);
-  add({Event::Kind::Exit, block.get()}, &threads);
+  add({Event::Kind::Exit, block.get(), &threads});
 }
 
 void History::add_alarm(const std::shared_ptr<BlockRun>& block, Alarm alarm) {
   make_room(block);
-  ThreadSet alone;
-  alone.add_thread(alarm.thread);
-  add({.kind = Event::Kind::Alarm, .block = block.get(), .alarm = keep(std::move(alarm))},
-      block ? &alone : nullptr);
+  const ThreadSet alone = only_thread(alarm.thread);
+  add({.kind = Event::Kind::Alarm,
+       .block = block.get(),
+       .threads = block ? &alone : nullptr,
+       .alarm = keep(std::move(alarm))});
 }
 
 void History::end_block(const std::shared_ptr<BlockRun>& block) {
   make_room(block);
   block->end(allocate(block->bytes_to_keep()));
-}
-
-std::shared_ptr<const BlockRun> History::share(const BlockRun* block) const {
-  for (auto chunk = chunks_.rbegin(); chunk != chunks_.rend(); ++chunk) {
-    for (const std::shared_ptr<BlockRun>& each : chunk->blocks) {
-      if (each.get() == block) return each;
-    }
-  }
-  return nullptr;
 }
 
 }  // namespace warplab::debug

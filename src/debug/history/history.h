@@ -23,8 +23,6 @@ class History {
   // Whether that event is a store that only copies a cell's value to it again. It goes there.
   bool only_repeats(u64 number, const Cell& cell);
 
-  std::shared_ptr<BlockRun> start_block(std::shared_ptr<const LaunchRun> launch,
-                                        const exec::Block& block);
   void add_place(const std::shared_ptr<BlockRun>& block, const ThreadSet& threads, Stack stack);
   // These two come before the bytes change.
   void add_access(const std::shared_ptr<BlockRun>& block, const exec::Access& access);
@@ -47,7 +45,6 @@ class History {
   void forget_all();
   // Call it when a launch starts, since patterns are known by their addresses.
   void forget_patterns() { patterns_.clear(); }
-  std::shared_ptr<const BlockRun> share(const BlockRun* block) const;
 
  private:
   // Holds what some consecutive events point to.
@@ -68,7 +65,8 @@ class History {
   template <class T>
   T* keep(std::span<const T> values);
   const Alarm* keep(Alarm alarm);
-  void add(Event event, const ThreadSet* threads);
+  // It keeps a copy of the event's threads.
+  void add(Event event);
   const u64* keep_offsets(const exec::Access& access, const ThreadSet& threads, unsigned count);
 
   std::deque<Event> events_;

@@ -1,7 +1,5 @@
 #include "debug/history/runs.h"
 
-#include <charconv>
-
 namespace warplab::debug {
 
 KernelMap::KernelMap(const exec::Kernel& kernel, std::shared_ptr<const lower::Image> linked,

@@ -12,6 +12,12 @@ inline bool has_thread(const ThreadSet& threads, unsigned thread) {
   return (threads.lanes(thread / exec::kWarpSize) >> thread % exec::kWarpSize & 1) != 0;
 }
 
+inline ThreadSet only_thread(unsigned thread) {
+  ThreadSet alone;
+  alone.add_thread(thread);
+  return alone;
+}
+
 // What the debugger keeps of a lowered kernel, which it may outlive.
 struct KernelMap {
   KernelMap(const exec::Kernel& kernel, std::shared_ptr<const lower::Image> linked,
@@ -45,10 +51,14 @@ struct Frame {
 using Stack = std::span<const Frame>;
 
 // A block that has started. Its memory is the executor's, and a copy once it has ended.
-class BlockRun {
+class BlockRun : public std::enable_shared_from_this<BlockRun> {
  public:
-  BlockRun(std::shared_ptr<const LaunchRun> of, const exec::Block& live)
-      : launch(std::move(of)), index(live.index), live_(&live) {}
+  BlockRun(std::shared_ptr<const LaunchRun> of, const exec::Block& live, u64 event = 0)
+      : launch(std::move(of)),
+        index(live.index),
+        first_event(event),
+        last_event(event),
+        live_(&live) {}
 
   unsigned threads() const { return static_cast<unsigned>(launch->config.block.volume()); }
   bool is_live() const { return live_ != nullptr; }
@@ -67,8 +77,8 @@ class BlockRun {
   const Dim3 index;
   u32 local_top = 0;
   // The numbers of its first event and its latest.
-  u64 first_event = 0;
-  u64 last_event = 0;
+  const u64 first_event;
+  u64 last_event;
   // What the events that have been forgotten said of its threads.
   ThreadSet long_gone;
   std::vector<std::vector<Frame>> old_stacks;

@@ -28,12 +28,6 @@ Viewpoint viewpoint_at(Symbols& symbols, const BlockRun& block, const Frame& fra
 
 }  // namespace
 
-ThreadSet only_thread(unsigned thread) {
-  ThreadSet alone;
-  alone.add_thread(thread);
-  return alone;
-}
-
 void Breakpoints::configure(const Json& settings) {
   all_.clear();
   by_point_.clear();
@@ -146,11 +140,8 @@ std::optional<Halt> Breakpoints::test_store(u64 number) {
     if (halt.threads.empty()) continue;
     const auto text_after = [&](u64 last) {
       history_.go_to(last);
-      try {
-        return text_of(watched.value, from);
-      } catch (const Error& error) {
-        return error.message;
-      }
+      const Result<std::string> text = attempt([&] { return text_of(watched.value, from); });
+      return text ? *text : text.error().message;
     };
     const std::string before = text_after(number - 1);
     const std::string change = tr("{} was {}, and is now {}", "{} 原来是 {}，现在是 {}",

@@ -69,6 +69,4 @@ class Breakpoints {
   bool at_faults_ = false;
 };
 
-ThreadSet only_thread(unsigned thread);
-
 }  // namespace warplab::debug

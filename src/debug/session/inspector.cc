@@ -210,7 +210,7 @@ Watchable Inspector::watchable(const std::string& name, const Value& value,
   return {name,
           value,
           {place.space, place.address, value.plain().size,
-           place.space == Space::Global ? nullptr : history_.share(event_.block), from.thread,
+           place.space == Space::Global ? nullptr : from.block.shared_from_this(), from.thread,
            place.space == Space::Local && symbols_.copies_variables}};
 }
 

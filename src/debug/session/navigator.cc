@@ -73,10 +73,7 @@ u64 Navigator::step_start() const {
 }
 
 std::optional<Halt> Navigator::advance() {
-  if (waiting_) {
-    Halt halt = *std::exchange(waiting_, std::nullopt);
-    return arrive(std::move(halt));
-  }
+  if (waiting_) return arrive(*waiting_);
   while (next_ < history_.end()) {
     move_to(next_);
     const Event& event = history_[position()];
@@ -105,7 +102,7 @@ Halt Navigator::arrive(Halt halt) {
     const unsigned warp = focus_ / exec::kWarpSize;
     const u32 lanes = event.block == block_.get() ? halt.threads.lanes(warp) : 0;
     focus_ = lanes != 0 ? warp * exec::kWarpSize + *SetBits(lanes) : halt.threads.first();
-    block_ = history_.share(event.block);
+    block_ = event.block != nullptr ? event.block->shared_from_this() : nullptr;
   }
   move_ = Move::Continue;
   pauses_ = false;
@@ -117,16 +114,6 @@ Halt Navigator::arrive(Halt halt) {
     if (!rest.threads.empty()) waiting_ = std::move(rest);
   }
   return halt;
-}
-
-Halt Navigator::stop_at_start(u64 event, const ThreadSet& threads) {
-  move_to(event);
-  return arrive({"entry",
-                 history_.begin() == 0
-                     ? tr("this is where the history starts", "已回到历史记录的起点")
-                     : tr("this is as far back as the history is kept", "更早的历史记录已不再保留"),
-                 {},
-                 threads});
 }
 
 Halt Navigator::step_back() {
@@ -169,7 +156,12 @@ Halt Navigator::continue_back() {
     }
   }
   const ThreadSet* threads = history_[earliest].threads;
-  return stop_at_start(earliest, threads != nullptr ? *threads : only_thread(0));
+  move_to(earliest);
+  const std::string text =
+      history_.begin() == 0
+          ? tr("this is where the history starts", "已回到历史记录的起点")
+          : tr("this is as far back as the history is kept", "更早的历史记录已不再保留");
+  return arrive({"entry", text, {}, threads != nullptr ? *threads : only_thread(0)});
 }
 
 std::optional<u64> Navigator::find_writer(const Cell& cell) const {

@@ -51,7 +51,6 @@ class Navigator {
   bool ends_step(const Event& event);
   bool ends_line(const Event& event);
   Halt arrive(Halt halt);
-  Halt stop_at_start(u64 event, const ThreadSet& threads);
 
   History& history_;
   Breakpoints& breakpoints_;

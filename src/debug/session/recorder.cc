@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <mutex>
 
-#include "debug/values/display.h"
 #include "exec/context.h"
 #include "exec/numeric/half.h"
 #include "exec/turns.h"
@@ -31,10 +31,11 @@ double float_of(u64 bits, ptx::Type type) {
 
 bool has_nan_in_any_lane(const exec::Context& context, const exec::Operand& single) {
   const exec::Rows<u32> rows = context.rows<u32>(single, 0);
+  constexpr ptx::NanTest kTest = ptx::nan_test_of(ptx::Type::F32);
   u32 excess = 0;
   for (const unsigned warp : context.threads().warps()) {
     for (const u32 bits : std::span(rows[warp], exec::kWarpSize))
-      excess |= 0x7f80'0000 - (bits & 0x7fff'ffff);
+      excess |= u32{kTest.infinity} - (bits & u32{kTest.magnitude});
   }
   return excess >> 31 != 0;
 }
@@ -127,7 +128,7 @@ void Recorder::on_block_start(const exec::View& view) {
   debugger_.catch_up(true);
   if (hurries_ && debugger_.stops() == stops_before_ && blocks_.size() == 1)
     history_.trim_to(kHurriedHistoryBytes);
-  blocks_[view.block] = history_.start_block(launch_, *view.block);
+  blocks_[view.block] = std::make_shared<BlockRun>(launch_, *view.block, history_.end());
 }
 
 void Recorder::on_block_end(const exec::View& view) {

@@ -1,6 +1,7 @@
 #include "debug/session/scout.h"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "debug/values/sieve.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-
 #include "debug/session/debugger.h"
 
 namespace warplab::debug {

@@ -45,15 +45,13 @@ Instruction probe_at(const Instruction& instruction, std::vector<Operand> source
 
 std::optional<Instruction> probe_before(const Instruction& instruction,
                                         const std::vector<bool>& local_pointers) {
-  const bool writes = may_write_global(instruction);
-  if (writes && instruction.is(Opcode::St, Opcode::Atom, Opcode::Red)) {
-    const Operand& address = instruction.sources[0];
-    if (address.is_register() && local_pointers[address.reg]) return std::nullopt;
-    return probe_at(instruction, {Operand::immediate(ScoutCode::kStore),
-                                  Operand::immediate(instruction.bytes_moved()), address});
-  }
-  if (!writes) return std::nullopt;
-  return probe_at(instruction, {Operand::immediate(ScoutCode::kGiveUp)});
+  if (!may_write_global(instruction)) return std::nullopt;
+  if (!instruction.is(Opcode::St, Opcode::Atom, Opcode::Red))
+    return probe_at(instruction, {Operand::immediate(ScoutCode::kGiveUp)});
+  const Operand& address = instruction.sources[0];
+  if (address.is_register() && local_pointers[address.reg]) return std::nullopt;
+  return probe_at(instruction, {Operand::immediate(ScoutCode::kStore),
+                                Operand::immediate(instruction.bytes_moved()), address});
 }
 
 Instruction nan_probe(const Instruction& mark, ptx::Type type) {

@@ -25,8 +25,6 @@ struct Placement {
   u64 begin = 0;
   u64 end = 0;
   std::vector<Operation> operations;
-
-  bool holds_everywhere() const { return end == ~u64{0}; }
 };
 
 struct Entry {

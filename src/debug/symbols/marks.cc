@@ -2,22 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "ptx/form.h"
-#include "support/library_headers.h"
 #include "support/text.h"
 
 namespace warplab::debug {
 namespace {
 
 using ptx::Opcode;
-
-bool is_users_line(const SourceLine& where) {
-  return where.line != 0 && !is_library_header(where.file);
-}
 
 bool is_within(const Scope* inner, const Scope* outer) {
   while (inner != nullptr && inner != outer) inner = inner->parent;

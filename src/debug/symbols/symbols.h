@@ -7,9 +7,14 @@
 #include "lower/program.h"
 #include "ptx/types.h"
 #include "source/expression.h"
+#include "support/library_headers.h"
 #include "support/source_line.h"
 
 namespace warplab::debug {
+
+inline bool is_users_line(const SourceLine& where) {
+  return where.line != 0 && !is_library_header(where.file);
+}
 
 // Where a variable's value is. With no symbol and no constant, the compiler has kept none.
 struct Home {

@@ -3,12 +3,10 @@
 #include <dwarf.h>
 
 #include <algorithm>
-#include <set>
 
 #include "debug/symbols/homes.h"
 #include "debug/symbols/type_reader.h"
 #include "source/lexer.h"
-#include "support/library_headers.h"
 #include "support/symbols.h"
 
 namespace warplab::debug {
@@ -97,10 +95,7 @@ class UnitReader {
   SourceLine declaration_of(const Entry& entry) const {
     return place_of(entry, DW_AT_decl_file, DW_AT_decl_line);
   }
-  bool is_users(const Entry& entry) const {
-    const SourceLine where = declaration_of(entry);
-    return where.line != 0 && !is_library_header(where.file);
-  }
+  bool is_users(const Entry& entry) const { return is_users_line(declaration_of(entry)); }
 
   void read_outside_functions(const Entry& parent) {
     Homes homes(module_, assembler_, nullptr, insertions_);

@@ -4,7 +4,6 @@
 
 #include "exec/numeric/half.h"
 #include "support/language.h"
-#include "support/library_headers.h"
 
 namespace warplab::debug {
 namespace {
@@ -36,13 +35,6 @@ bool read_bytes(const Viewpoint& from, u64 address, std::span<std::byte> into) {
   return true;
 }
 
-std::optional<Value> enumerator_in(const Type& type, std::string_view name) {
-  for (const auto& [enumerator, number] : type.plain().enumerators) {
-    if (enumerator == name) return Value{&type, {}, static_cast<u64>(number)};
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::vector<SourceFrame> source_frames(Stack stack) {
@@ -51,7 +43,7 @@ std::vector<SourceFrame> source_frames(Stack stack) {
     frames.push_back({*frame, frame->point->scope, frame->point->where});
     for (const Scope* body = frame->point->scope->body; body->parent != nullptr;
          body = body->parent->body) {
-      if (body->called_from.line != 0 && !is_library_header(body->called_from.file))
+      if (is_users_line(body->called_from))
         frames.push_back({*frame, body->parent, body->called_from});
     }
   }
@@ -61,14 +53,12 @@ std::vector<SourceFrame> source_frames(Stack stack) {
 std::vector<const Variable*> Viewpoint::locals() const {
   std::vector<const Variable*> found;
   for (const Scope* scope = at.scope;; scope = scope->parent) {
-    std::vector<const Variable*> own;
     for (const Variable& variable : scope->variables) {
       if ((variable.is_parameter || variable.line <= at.where.line) &&
           find_variable(variable.name) == &variable) {
-        own.push_back(&variable);
+        found.push_back(&variable);
       }
     }
-    found.insert(found.begin(), own.begin(), own.end());
     if (scope == scope->body) break;
   }
   std::ranges::sort(found, {}, [](const Variable* variable) {
@@ -119,7 +109,9 @@ std::optional<Value> Viewpoint::find(const std::string& name) const {
   }
   for (const Scope* scope : {at.scope, at.scope->body, at.scope->globals}) {
     for (const auto& [spelling, type] : scope->type_names) {
-      if (const auto enumerator = enumerator_in(*type, last)) return enumerator;
+      for (const auto& [enumerator, number] : type->plain().enumerators) {
+        if (enumerator == last) return Value{type, {}, static_cast<u64>(number)};
+      }
     }
   }
   const auto number = [&](u64 bits) { return Value{&types.integer(true, false), {}, bits}; };

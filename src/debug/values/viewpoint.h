@@ -16,7 +16,7 @@ struct Value {
 };
 
 template <class Compute>
-Result<Value> attempt(Compute compute) {
+Result<std::invoke_result_t<Compute>> attempt(Compute compute) {
   try {
     return compute();
   } catch (const Error& error) {
