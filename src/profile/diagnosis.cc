@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace warplab::profile {
@@ -81,7 +82,7 @@ class Diagnosis {
   template <class Measure>
   Blame most(Cause cause, Measure measure) const {
     const auto found = std::ranges::max_element(
-        evidence_.lines, {}, [&](const auto& line) { return measure(line.second); });
+        evidence_.lines, {}, [&](const auto& line) { return std::invoke(measure, line.second); });
     if (found == evidence_.lines.end() || found->first.line == 0) return {cause};
     return {cause, found->first};
   }
@@ -127,7 +128,7 @@ class Diagnosis {
     // Each such store also holds back the loads after it, which might read what it writes.
     constexpr double kEnough = 0.2;
     if (total_.rewritten_sectors <= kEnough * total_.counters[GlobalSectors]) return std::nullopt;
-    return most(Cause::RepeatedStores, [](const Tally& line) { return line.rewritten_sectors; });
+    return most(Cause::RepeatedStores, &Tally::rewritten_sectors);
   }
 
   // Whether more is moved than the lanes asked for, rather than the rest being used a little later.
@@ -180,10 +181,10 @@ class Diagnosis {
     const double cycles = total_.demand.l1_cycles;
     if (const auto found = conflicts()) return *found;
     if (total_.constant_l1_cycles > kLargePart * cycles) {
-      return most(Cause::ConstantMemory, [](const Tally& line) { return line.constant_l1_cycles; });
+      return most(Cause::ConstantMemory, &Tally::constant_l1_cycles);
     }
     if (total_.local_l1_cycles > kLargePart * cycles) {
-      return most(Cause::LocalMemory, [](const Tally& line) { return line.local_l1_cycles; });
+      return most(Cause::LocalMemory, &Tally::local_l1_cycles);
     }
     if (const auto found = scattering()) return *found;
     if (leaves_multiprocessors_idle()) return {Cause::SmallGrid};
@@ -214,9 +215,7 @@ class Diagnosis {
          {std::pair{Cause::IntegerDivision, &Tally::division_instructions},
           {Cause::ZeroOperands, &Tally::slow_path_instructions},
           {Cause::Calls, &Tally::call_instructions}}) {
-      if (total_.*part > kLargePart * total_.demand.instructions) {
-        return most(cause, [&](const Tally& line) { return line.*part; });
-      }
+      if (total_.*part > kLargePart * total_.demand.instructions) return most(cause, part);
     }
     return idle_lanes();
   }
@@ -230,8 +229,7 @@ class Diagnosis {
                   [](const Tally& line) { return line.demand.pipes[gpu::Pipe::Fp64]; });
     }
     if (2 * total_.float_division_instructions > slots) {
-      return most(Cause::FloatDivision,
-                  [](const Tally& line) { return line.float_division_instructions; });
+      return most(Cause::FloatDivision, &Tally::float_division_instructions);
     }
     return busiest(otherwise);
   }
@@ -240,7 +238,7 @@ class Diagnosis {
     if (leaves_multiprocessors_idle()) return {Cause::SmallGrid};
     if (total_.demand.barrier_arrivals * gpu::kBarrierCyclesPerWarp * gpu::kSchedulersPerSm >
         total_.demand.instructions) {
-      return most(Cause::Barriers, [](const Tally& line) { return line.barrier_cycles; });
+      return most(Cause::Barriers, &Tally::barrier_cycles);
     }
     if (const auto found = wasted_instructions()) return *found;
     const double floating =
@@ -275,7 +273,7 @@ class Diagnosis {
 
   Blame for_atomics() const {
     if (2 * total_.retried_sectors > total_.demand.atomic_sectors) {
-      return most(Cause::SwapLoop, [](const Tally& line) { return line.retried_sectors; });
+      return most(Cause::SwapLoop, &Tally::retried_sectors);
     }
     const Tally global{.demand = {.atomic_sectors = total_.demand.atomic_sectors}};
     return busiest(load(global) >= load(total_) ? Cause::GlobalAtomics : Cause::SharedAtomics);
@@ -292,7 +290,7 @@ class Diagnosis {
   // A warp also waits for its own conflicts, retries and scattered sectors.
   std::optional<Blame> replays() const {
     if (total_.replay_cycles <= kLargePart * total_.demand.latency_cycles) return std::nullopt;
-    Blame found = most(Cause::ScatteredLoads, [](const Tally& line) { return line.replay_cycles; });
+    Blame found = most(Cause::ScatteredLoads, &Tally::replay_cycles);
     const Tally& line = found.where ? evidence_.lines.at(*found.where) : total_;
     if (line.counters[SharedAtoms] != 0) return Blame{Cause::SharedAtomics, found.where};
     if (line.counters.wavefront_excess() > kWasteful)
@@ -307,7 +305,7 @@ class Diagnosis {
     constexpr double kUneven = 3;
     if (2 * total_.polling_cycles >
         evidence_.mean_block_cycles * static_cast<double>(evidence_.blocks)) {
-      return most(Cause::WaitingForBlocks, [](const Tally& line) { return line.polling_cycles; });
+      return most(Cause::WaitingForBlocks, &Tally::polling_cycles);
     }
     // The first blocks also take longer, as they find the caches empty.
     if (evidence_.imbalance > kWasteful &&
@@ -323,14 +321,14 @@ class Diagnosis {
       return {Cause::LowOccupancy};
     }
     if (2 * total_.load_stall_cycles > cycles) {
-      return most(Cause::WaitingForLoads, [](const Tally& line) { return line.load_stall_cycles; });
+      return most(Cause::WaitingForLoads, &Tally::load_stall_cycles);
     }
     if (const auto found = wasted_instructions()) return *found;
     if (total_.barrier_cycles > kLargePart / 2 * cycles) {
-      return most(Cause::Barriers, [](const Tally& line) { return line.barrier_cycles; });
+      return most(Cause::Barriers, &Tally::barrier_cycles);
     }
     if (total_.load_stall_cycles > kLargePart * cycles) {
-      return most(Cause::WaitingForLoads, [](const Tally& line) { return line.load_stall_cycles; });
+      return most(Cause::WaitingForLoads, &Tally::load_stall_cycles);
     }
     return kind_of_instructions(Cause::DependentInstructions);
   }

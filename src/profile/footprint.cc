@@ -5,9 +5,7 @@
 namespace warplab::profile {
 namespace {
 
-using exec::AccessKind;
 using gpu::SharedOperation;
-using ptx::Space;
 
 // Keeps the warps' local memory apart, and off each other's cache sets.
 constexpr u64 kLocalLinesPerWarp = gpu::kMaxLocalBytesPerThread / 4 + 67;

@@ -10,6 +10,8 @@
 
 namespace warplab::profile {
 
+using exec::AccessKind;
+
 // Totals over the warps that make an access.
 struct AccessCounts {
   u64 requests = 0;

@@ -104,9 +104,7 @@ Extrapolation extrapolate(const gpu::Gpu& card, const Recording& recording,
   // not fit there, each wave of blocks fetches about half afresh.
   const auto room = static_cast<double>(gpu::usable_l2_bytes(card));
   const double reach = bytes_in_reach(recording, facts);
-  const auto waves =
-      static_cast<double>(divide_up(placement.blocks, placement.concurrent_blocks()));
-  const double passes = reach <= room ? 1 : (1 + waves) / 2;
+  const double passes = reach <= room ? 1 : (1 + static_cast<double>(placement.waves())) / 2;
   found.dram_reads = std::min(1.0, report::ratio(reach * passes, read_bytes));
   if (static_cast<double>(facts.allocated_bytes) <= room) found.dram_writes = 0;
   return found;
@@ -179,7 +177,6 @@ double LaunchProfiler::latency_cycles() const {
   const Recording& recording = recorder_.recording();
   if (!sample_.is_partial()) return static_cast<double>(recording.last_block_end);
   const u64 mean = recording.total_block_cycles / sample_.size();
-  const u64 waves = divide_up(placement_.blocks, placement_.concurrent_blocks());
   u64 polling = 0;
   for (const AccessSite& site : recording.sites) polling += site.polling_cycles;
   // Blocks that mostly wait for each other form one queue, which grows with the grid.
@@ -187,7 +184,7 @@ double LaunchProfiler::latency_cycles() const {
     return static_cast<double>(recording.last_block_end) * sample_.scale();
   }
   return static_cast<double>(recording.longest_block_cycles +
-                             (waves - 1) * (mean + gpu::kBlockTurnaroundCycles));
+                             (placement_.waves() - 1) * (mean + gpu::kBlockTurnaroundCycles));
 }
 
 report::LaunchProfile LaunchProfiler::judge(LineTallies lines, u32 spilled_words,
@@ -214,9 +211,7 @@ report::LaunchProfile LaunchProfiler::judge(LineTallies lines, u32 spilled_words
       .sampled_blocks = sample_.is_partial() ? sample_.size() : 0,
       .longest_warp_instructions = recording.longest_warp_instructions,
       .occupancy = describe(occupancy, placement, kernel_, code_, facts_)};
-  const auto waves = [](const Placement& each) {
-    return static_cast<double>(divide_up(each.blocks, each.concurrent_blocks()));
-  };
+  const auto waves = [](const Placement& each) { return static_cast<double>(each.waves()); };
   const double unclocked =
       total.unclocked_cycles / static_cast<double>(placement.blocks * warps_per_block);
   const Evidence evidence{

@@ -6,9 +6,6 @@
 namespace warplab::profile {
 namespace {
 
-using exec::AccessKind;
-using ptx::Space;
-
 // Not every x86-64 has an instruction that counts bits.
 WARPLAB_INLINE void count_entry(BasicBlockCounts& counts, const exec::ThreadSet& threads) {
   counts.warps += std::popcount(threads.warp_mask());
@@ -77,7 +74,7 @@ void Recorder::on_probe(exec::Context& context, const exec::Op& probe) {
   sample.with_zero += finds_zero(context, probe) ? 1 : 0;
 }
 
-void Recorder::on_basic_block(const exec::View& context, const lower::BasicBlock& block) {
+void Recorder::on_basic_block(const exec::View& context, const BasicBlock& block) {
   if (box_.count != 0) [[unlikely]]
     record_box(context);
   if (!is_assisted_) is_assisted_ = queue_.is_served();
@@ -91,8 +88,7 @@ void Recorder::on_basic_block(const exec::View& context, const lower::BasicBlock
   tell(CardModel::Entry{block.id, threads.warp_mask()});
 }
 
-void Recorder::on_divergence(const exec::View& /*context*/, const lower::Instruction& branch,
-                             u32 warps) {
+void Recorder::on_divergence(const exec::View& /*context*/, const Instruction& branch, u32 warps) {
   if (code_.instructions[branch.id].branches)
     running_counts_->divergent_branches += std::popcount(warps);
 }

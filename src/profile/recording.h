@@ -88,6 +88,7 @@ struct Placement {
   u64 concurrent_blocks() const {
     return std::min(blocks, u64{multiprocessors} * blocks_per_multiprocessor);
   }
+  u64 waves() const { return divide_up(blocks, concurrent_blocks()); }
 };
 
 }  // namespace warplab::profile

@@ -7,15 +7,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::Instruction;
-
-template <class Predicate>
-bool any_instruction(const lower::Function& function, Predicate predicate) {
-  return std::ranges::any_of(function.blocks, [&](const lower::BasicBlock& block) {
-    return std::ranges::any_of(block.instructions, predicate);
-  });
-}
-
 bool may_poll(const Instruction& instruction) {
   if (instruction.space() == ptx::Space::Shared || instruction.results_unused) return false;
   return instruction.is(Opcode::Atom) || (instruction.is(Opcode::Ld) && is_coherent(instruction));
@@ -24,9 +15,9 @@ bool may_poll(const Instruction& instruction) {
 }  // namespace
 
 Sample Sample::of(const lower::Program& program, u64 blocks, u64 wanted) {
-  if (wanted == 0 || wanted >= blocks) return Sample(blocks);
-  const bool waits = std::ranges::any_of(program.functions, [](const lower::Function& function) {
-    return any_instruction(function, may_poll);
+  if (wanted == 0 || wanted >= blocks) return {blocks, blocks, 1};
+  const bool waits = std::ranges::any_of(program.functions, [](const Function& function) {
+    return std::ranges::any_of(instructions_of(function.blocks), may_poll);
   });
   constexpr u64 kMostRuns = 8;
   u64 runs = waits ? 1 : kMostRuns;
@@ -34,16 +25,16 @@ Sample Sample::of(const lower::Program& program, u64 blocks, u64 wanted) {
   return {blocks, wanted, runs};
 }
 
-void add_sampling_gate(lower::Function& function) {
+void add_sampling_gate(Function& function) {
   const auto returns = [](const Instruction& instruction) { return instruction.is(Opcode::Ret); };
-  if (any_instruction(function, returns)) return;
-  for (lower::BasicBlock& block : function.blocks) {
+  if (std::ranges::any_of(instructions_of(function.blocks), returns)) return;
+  for (BasicBlock& block : function.blocks) {
     for (u32& target : block.terminator().targets) ++target;
   }
-  const lower::Operand chosen = function.new_register(lower::Width::Predicate);
+  const Operand chosen = function.new_register(lower::Width::Predicate);
   const u32 location = function.blocks.front().instructions.front().location;
   const auto way_out = static_cast<u32>(function.blocks.size() + 1);
-  lower::BasicBlock gate;
+  BasicBlock gate;
   gate.instructions = {
       {.form = Opcode::Probe, .results = {chosen}, .location = location, .synthetic = true},
       {.form = Opcode::Bra,

@@ -7,8 +7,6 @@ namespace warplab::profile {
 // Which blocks of a grid run.
 class Sample {
  public:
-  // All of them.
-  explicit Sample(u64 blocks) : Sample(blocks, blocks, 1) {}
   // A few runs of neighbours, spread over the grid. Blocks that may wait for earlier ones get a
   // single run from the start.
   static Sample of(const lower::Program& program, u64 blocks, u64 wanted);

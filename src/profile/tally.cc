@@ -8,8 +8,6 @@ namespace warplab::profile {
 namespace {
 
 using enum report::Counter;
-using exec::AccessKind;
-using ptx::Space;
 
 // Each round of a compare-and-swap loop: a load, the operation, the swap, a test and a branch.
 constexpr double kSwapLoopInstructions = 5;
@@ -58,8 +56,8 @@ class Tallier {
         by_location_(program.locations.size()) {}
 
   LineTallies run() {
-    for (const lower::Function& function : program_.functions) {
-      for (const lower::BasicBlock& block : function.blocks) add(block);
+    for (const Function& function : program_.functions) {
+      for (const BasicBlock& block : function.blocks) add(block);
     }
     for (const AccessSite& site : recording_.sites) add(site);
     return std::move(lines_);
@@ -77,17 +75,17 @@ class Tallier {
     return *tally;
   }
 
-  void add(const lower::BasicBlock& block) {
+  void add(const BasicBlock& block) {
     const BasicBlockCounts& working = recording_.basic_blocks[block.id];
     const MachineBlock& machine = code_.blocks[block.id];
     const BasicBlockCounts& issuing =
         recording_.basic_blocks[machine.issued_with.value_or(block.id)];
     if (issuing.warps == 0) return;
     double length = 0;
-    for (const lower::Instruction& instruction : block.instructions) {
+    for (const Instruction& instruction : block.instructions) {
       length += code_.instructions[instruction.id].cost.instructions;
     }
-    for (const lower::Instruction& instruction : block.instructions) {
+    for (const Instruction& instruction : block.instructions) {
       const InstructionCost& cost = code_.instructions[instruction.id].cost;
       if (cost.instructions == 0) continue;
       const lower::Location& own = program_.locations[instruction.location];
@@ -107,7 +105,7 @@ class Tallier {
     }
   }
 
-  void add_issue(const lower::Instruction& instruction, const InstructionCost& cost,
+  void add_issue(const Instruction& instruction, const InstructionCost& cost,
                  const BasicBlockCounts& issuing, Tally& line) const {
     const double warps = scaled(issuing.warps);
     line.counters[Instructions] += warps * cost.instructions;
@@ -140,7 +138,7 @@ class Tallier {
     line.demand.instructions += warps * count;
   }
 
-  void add_slow_path(const lower::Instruction& instruction, const BasicBlockCounts& working,
+  void add_slow_path(const Instruction& instruction, const BasicBlockCounts& working,
                      Tally& line) const {
     const ZeroSample& sample = recording_.zeros[instruction.id];
     if (sample.with_zero == 0) return;

@@ -65,12 +65,7 @@ class WarpClocks {
   }
 
   // When it will end, if no more loads start.
-  u64 projected() const {
-    if (running_ == nullptr) return so_far();
-    u64 now = so_far() + running_->end.cycles;
-    for (u16 depth = 0; depth < running_->end.depth; ++depth) now += loads_[depth].cycles;
-    return now;
-  }
+  u64 projected() const { return running_ == nullptr ? so_far() : time_at(running_->end); }
 
   // Ends the running basic block.
   u64 latest(u32 warps) {
@@ -83,12 +78,9 @@ class WarpClocks {
 
   // The time at the running basic block's next reading of the clock.
   u64 read() {
-    u64 now = so_far();
-    if (running_ == nullptr || running_->clock_readings.empty()) return now;
+    if (running_ == nullptr || running_->clock_readings.empty()) return so_far();
     const auto& readings = running_->clock_readings;
-    const Progress at = readings[std::min(readings_++, readings.size() - 1)];
-    for (u16 depth = 0; depth < at.depth; ++depth) now += loads_[depth].cycles;
-    return now + at.cycles;
+    return time_at(readings[std::min(readings_++, readings.size() - 1)]);
   }
 
  private:
@@ -97,6 +89,12 @@ class WarpClocks {
     u32 requests = 0;
     u64* stalls = nullptr;
   };
+
+  u64 time_at(Progress at) const {
+    u64 now = so_far() + at.cycles;
+    for (u16 depth = 0; depth < at.depth; ++depth) now += loads_[depth].cycles;
+    return now;
+  }
 
   void finish_basic_block(bool waits = true) {
     if (running_ == nullptr) return;

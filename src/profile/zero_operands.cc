@@ -6,7 +6,7 @@
 
 namespace warplab::profile {
 
-u32 slow_path_instructions(const lower::Instruction& instruction) {
+u32 slow_path_instructions(const Instruction& instruction) {
   const bool exact = instruction.is(Opcode::Div, Opcode::Sqrt) && is_floating(instruction) &&
                      !instruction.has(Mod::Approx, Mod::Full);
   if (!exact || !instruction.sources[0].is_register()) return 0;
@@ -15,11 +15,11 @@ u32 slow_path_instructions(const lower::Instruction& instruction) {
   return wide ? 15 : 8;
 }
 
-void add_zero_probes(lower::Function& function) {
-  for (lower::BasicBlock& block : function.blocks) {
+void add_zero_probes(Function& function) {
+  for (BasicBlock& block : function.blocks) {
     if (std::ranges::none_of(block.instructions, slow_path_instructions)) continue;
-    std::vector<lower::Instruction> probed;
-    for (lower::Instruction& instruction : block.instructions) {
+    std::vector<Instruction> probed;
+    for (Instruction& instruction : block.instructions) {
       if (slow_path_instructions(instruction) != 0) {
         probed.push_back({.form = Opcode::Probe,
                           .sources = {instruction.sources[0]},

@@ -5,10 +5,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::BasicBlock;
-using lower::Instruction;
-using lower::Operand;
-
 bool is_logic(const Instruction& instruction) {
   return instruction.is(Opcode::And, Opcode::Or, Opcode::Xor, Opcode::Not);
 }

@@ -10,8 +10,6 @@ namespace warplab::profile {
 namespace {
 
 using gpu::Pipe;
-using lower::Instruction;
-using ptx::Space;
 
 constexpr u32 kDoubleLatency = 8;
 constexpr u32 kSpecialLatency = 18;

@@ -1,7 +1,5 @@
 #include "profile/ptxas/library_cost.h"
 
-#include <algorithm>
-
 #include "profile/ptxas/instruction_kinds.h"
 
 namespace warplab::profile {
@@ -45,9 +43,9 @@ std::optional<LibraryCost> cost_by_name(std::string_view name) {
 }
 
 // How include/warplab/device/math.h writes pow(x, 2), for which nvcc has no short cut.
-bool is_square_by_pow(const lower::Instruction& instruction) {
+bool is_square_by_pow(const Instruction& instruction) {
   if (!instruction.is(Opcode::Fma) || !instruction.has(Mod::F32, Mod::F64)) return false;
-  const lower::Operand& addend = instruction.sources[2];
+  const Operand& addend = instruction.sources[2];
   const u64 minus_zero = u64{1} << (instruction.has(Mod::F64) ? 63 : 31);
   return !addend.is_register() && addend.bits == minus_zero &&
          instruction.sources[0].is_register() && instruction.sources[1].is_register() &&
@@ -56,7 +54,7 @@ bool is_square_by_pow(const lower::Instruction& instruction) {
 
 }  // namespace
 
-std::optional<LibraryCost> library_cost(const lower::Instruction& instruction) {
+std::optional<LibraryCost> library_cost(const Instruction& instruction) {
   constexpr std::string_view kPrefix = "__warplab_";
   if (is_square_by_pow(instruction))
     return cost_by_name(instruction.has(Mod::F64) ? "pow" : "powf");

@@ -5,14 +5,9 @@
 #include <cstdlib>
 
 #include "profile/ptxas/machine_code.h"
-#include "profile/ptxas/values.h"
 
 namespace warplab::profile {
 namespace {
-
-using lower::BasicBlock;
-using lower::Instruction;
-using lower::Operand;
 
 bool writes(const Instruction& instruction, const Operand& operand) {
   return operand.is_register() &&
@@ -62,7 +57,7 @@ bool retries(const Instruction& atomic, Loop loop) {
 
 }  // namespace
 
-std::vector<Loop> loops_of(const lower::Function& function) {
+std::vector<Loop> loops_of(const Function& function) {
   const Loop blocks(function.blocks);
   std::vector<Loop> loops;
   for (u32 index = 0; index < blocks.size(); ++index) {
@@ -73,15 +68,13 @@ std::vector<Loop> loops_of(const lower::Function& function) {
   return loops;
 }
 
-void optimise_loops(const lower::Function& function, MachineCode& code) {
+void optimise_loops(const Function& function, MachineCode& code) {
   for (const Loop loop : loops_of(function)) {
-    for (const BasicBlock& block : loop) {
-      for (const Instruction& instruction : block.instructions) {
-        MachineInstruction& machine = code.instructions[instruction.id];
-        machine.retries |= retries(instruction, loop);
-        if (machine.cost.divides_integers && !changes_in(loop, instruction.sources.back())) {
-          machine.cost = without_reciprocal(instruction, machine.cost);
-        }
+    for (const Instruction& instruction : instructions_of(loop)) {
+      MachineInstruction& machine = code.instructions[instruction.id];
+      machine.retries |= retries(instruction, loop);
+      if (machine.cost.divides_integers && !changes_in(loop, instruction.sources.back())) {
+        machine.cost = without_reciprocal(instruction, machine.cost);
       }
     }
     if (loop.size() == 1 && is_unrolled_again(loop.front(), code)) {

@@ -9,33 +9,21 @@
 namespace warplab::profile {
 namespace {
 
-using lower::BasicBlock;
-using lower::Function;
-using lower::Instruction;
-using lower::Operand;
-using ptx::Space;
-
 // A launch gets this many even if its code names fewer.
 constexpr u32 kFewestRegisters = 16;
 
 AtomicForm atomic_form(const Instruction& atomic, const Values& values, const gpu::Gpu& card) {
-  const bool exchanges = atomic.has(Mod::Cas, Mod::Exch);
-  if (exchanges) return AtomicForm::Plain;
+  if (atomic.has(Mod::Cas, Mod::Exch)) return AtomicForm::Plain;
   const bool shared = atomic.space() == Space::Shared;
   if (is_floating(atomic)) return shared ? AtomicForm::Looping : AtomicForm::Plain;
   if (shared && ptx::bit_width(atomic.type().value_or(ptx::Type::B32)) == 64) {
     return AtomicForm::Looping;
   }
-  const Operand* amount = &atomic.sources.back();
-  if (const Instruction* writer = values.definition(*amount); writer && writer->is(Opcode::Mov)) {
-    amount = writer->sources.data();
-  }
-  const bool adds_one = atomic.has(Mod::Add) && !amount->is_register() && amount->bits == 1;
+  const bool adds_one = atomic.has(Mod::Add) && values.constant(atomic.sources.back()) == 1U;
   if (shared && adds_one && atomic.results_unused && card.compute_capability() >= 80) {
     return AtomicForm::Counting;
   }
-  const bool combines =
-      !atomic.has(Mod::Inc) && !atomic.has(Mod::Dec) && !values.varies(atomic.sources[0]);
+  const bool combines = !atomic.has(Mod::Inc, Mod::Dec) && !values.varies(atomic.sources[0]);
   return combines ? AtomicForm::Combining : AtomicForm::Plain;
 }
 
@@ -44,16 +32,10 @@ bool is_local_access(const Instruction& instruction) {
 }
 
 bool indexes_local_memory(const Function& function, const Values& values) {
-  for (const BasicBlock& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      if (instruction.is(Opcode::Call)) return true;
-      if (is_local_access(instruction) &&
-          values.split(instruction.sources[0]).reg != SplitAddress::kNoRegister) {
-        return true;
-      }
-    }
-  }
-  return false;
+  return std::ranges::any_of(instructions_of(function.blocks), [&](const Instruction& each) {
+    if (each.is(Opcode::Call)) return true;
+    return is_local_access(each) && values.split(each.sources[0]).reg != SplitAddress::kNoRegister;
+  });
 }
 
 void merge_across_predicates(const Function& function, const Values& values, MachineCode& code) {

@@ -103,13 +103,13 @@ struct MachineCode {
 class Values;
 
 // The passes, in their own files.
-void merge_shared_accesses(std::span<const lower::BasicBlock> blocks, const Values& values,
+void merge_shared_accesses(std::span<const BasicBlock> blocks, const Values& values,
                            MachineCode& code);
-void find_store_rows(const lower::BasicBlock& block, const Values& values, MachineCode& code);
-void fold_instructions(const lower::BasicBlock& block, const Values& values, MachineCode& code);
-void predicate_branches(const lower::Function& function, MachineCode& code);
-void optimise_loops(const lower::Function& function, MachineCode& code);
-void find_polling(const lower::Function& function, const Values& values, MachineCode& code);
-void schedule(const lower::Function& function, const gpu::Gpu& card, MachineCode& code);
+void find_store_rows(const BasicBlock& block, const Values& values, MachineCode& code);
+void fold_instructions(const BasicBlock& block, const Values& values, MachineCode& code);
+void predicate_branches(const Function& function, MachineCode& code);
+void optimise_loops(const Function& function, MachineCode& code);
+void find_polling(const Function& function, const Values& values, MachineCode& code);
+void schedule(const Function& function, const gpu::Gpu& card, MachineCode& code);
 
 }  // namespace warplab::profile

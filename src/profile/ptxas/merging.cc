@@ -9,8 +9,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::Instruction;
-
 struct Piece {
   const Instruction* instruction = nullptr;
   u32 bytes = 0;
@@ -86,56 +84,38 @@ class Runs {
   std::map<u32, Run> runs_;
 };
 
-class Merger {
- public:
-  Merger(const Values& values, MachineCode& code)
-      : values_(values), code_(code), loads_(code), stores_(code) {}
-
-  // An access under a predicate joins no other.
-  void add(const Instruction& instruction, bool predicated) {
-    const MachineInstruction& machine = code_.instructions[instruction.id];
-    const bool is_load = instruction.is(Opcode::Ld);
-    const bool mergeable = is_mergeable(instruction) && !predicated;
-    if (may_touch_shared(instruction)) {
-      if (!is_load) loads_.end_all();
-      if (is_load || !mergeable) stores_.end_all();
-    }
-    if (mergeable && !machine.vanishes && instruction.bytes_moved() >= 4) {
-      const lower::Operand& address = instruction.sources[0];
-      const u32 bytes = std::max<u32>(machine.merged_bytes, instruction.bytes_moved());
-      if (!is_load) stores_.end_all_but(values_.split(address).reg);
-      (is_load ? loads_ : stores_)
-          .add(values_.split(address), {&instruction, bytes, values_.low_bits_of(address)});
-    }
-    for (const lower::Operand& result : instruction.results) {
-      if (!result.is_register()) continue;
-      loads_.end_run_of(result.reg);
-      stores_.end_run_of(result.reg);
-    }
-  }
-
-  void finish() {
-    loads_.end_all();
-    stores_.end_all();
-  }
-
- private:
-  const Values& values_;
-  MachineCode& code_;
-  Runs loads_;
-  Runs stores_;
-};
-
 }  // namespace
 
-void merge_shared_accesses(std::span<const lower::BasicBlock> blocks, const Values& values,
+void merge_shared_accesses(std::span<const BasicBlock> blocks, const Values& values,
                            MachineCode& code) {
-  Merger merger(values, code);
-  for (const lower::BasicBlock& block : blocks) {
-    const bool predicated = code.blocks[block.id].issued_with.has_value();
-    for (const Instruction& instruction : block.instructions) merger.add(instruction, predicated);
+  Runs loads(code);
+  Runs stores(code);
+  for (const BasicBlock& block : blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      const MachineInstruction& machine = code.instructions[instruction.id];
+      const bool is_load = instruction.is(Opcode::Ld);
+      // An access under a predicate joins no other.
+      const bool mergeable = is_mergeable(instruction) && !code.blocks[block.id].issued_with;
+      if (may_touch_shared(instruction)) {
+        if (!is_load) loads.end_all();
+        if (is_load || !mergeable) stores.end_all();
+      }
+      if (mergeable && !machine.vanishes && instruction.bytes_moved() >= 4) {
+        const Operand& address = instruction.sources[0];
+        const u32 bytes = std::max<u32>(machine.merged_bytes, instruction.bytes_moved());
+        if (!is_load) stores.end_all_but(values.split(address).reg);
+        (is_load ? loads : stores)
+            .add(values.split(address), {&instruction, bytes, values.low_bits_of(address)});
+      }
+      for (const Operand& result : instruction.results) {
+        if (!result.is_register()) continue;
+        loads.end_run_of(result.reg);
+        stores.end_run_of(result.reg);
+      }
+    }
   }
-  merger.finish();
+  loads.end_all();
+  stores.end_all();
 }
 
 }  // namespace warplab::profile

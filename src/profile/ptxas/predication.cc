@@ -6,10 +6,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::BasicBlock;
-using lower::Function;
-using lower::Instruction;
-
 // The longest body that ptxas predicates, in machine instructions.
 constexpr u32 kMostPredicated = 7;
 

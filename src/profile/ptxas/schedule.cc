@@ -8,11 +8,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::BasicBlock;
-using lower::Instruction;
-using lower::Operand;
-using ptx::Space;
-
 // Registers that a kernel needs for things other than loads under way.
 constexpr u32 kRegistersInUse = 12;
 
@@ -28,7 +23,7 @@ bool reads_clock(const Instruction& instruction) {
 // Walks a function's blocks as if they ran in the order of their layout.
 class Scheduler {
  public:
-  Scheduler(const lower::Function& function, const gpu::Gpu& card, MachineCode& code)
+  Scheduler(const Function& function, const gpu::Gpu& card, MachineCode& code)
       : card_(card),
         code_(code),
         landing_room_(std::max(code.registers, 2 * kRegistersInUse) - kRegistersInUse),
@@ -202,7 +197,7 @@ class Scheduler {
 
 }  // namespace
 
-void schedule(const lower::Function& function, const gpu::Gpu& card, MachineCode& code) {
+void schedule(const Function& function, const gpu::Gpu& card, MachineCode& code) {
   Scheduler scheduler(function, card, code);
   for (u32 index = 0; index < function.blocks.size(); ++index) {
     scheduler.add(function.blocks[index], index);

@@ -14,11 +14,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::BasicBlock;
-using lower::Function;
-using lower::Instruction;
-using lower::Operand;
-
 // The stack pointer, and room to compute in.
 constexpr u32 kWorkingRegisters = 6;
 // The stack is less tightly packed than the registers.
@@ -40,21 +35,19 @@ bool is_offset(const Instruction& instruction) {
 // Constants and parameters are operands in machine code, and so are values that all threads share.
 std::vector<u8> words_of_registers(const Function& function) {
   std::vector<u8> words(function.register_count);
-  for (const BasicBlock& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      const auto is_held = [&](const Operand& source) {
-        return source.is_register() && words[source.reg] != 0;
-      };
-      const bool is_copy = instruction.is(Opcode::Mov, Opcode::Cvta) &&
-                           std::ranges::none_of(instruction.sources, is_held);
-      const bool is_shared_by_all = instruction.is(Opcode::Special) &&
-                                    instruction.special.source() == ptx::Special::Source::Launch;
-      if (instruction.space() == ptx::Space::Parameter || is_copy || is_shared_by_all) continue;
-      for (const Operand& result : instruction.results) {
-        if (!result.is_register()) continue;
-        words[result.reg] = static_cast<u8>(
-            is_offset(instruction) ? std::min(result.width, lower::Width::Narrow) : result.width);
-      }
+  for (const Instruction& instruction : instructions_of(function.blocks)) {
+    const auto is_held = [&](const Operand& source) {
+      return source.is_register() && words[source.reg] != 0;
+    };
+    const bool is_copy = instruction.is(Opcode::Mov, Opcode::Cvta) &&
+                         std::ranges::none_of(instruction.sources, is_held);
+    const bool is_shared_by_all = instruction.is(Opcode::Special) &&
+                                  instruction.special.source() == ptx::Special::Source::Launch;
+    if (instruction.space() == ptx::Space::Parameter || is_copy || is_shared_by_all) continue;
+    for (const Operand& result : instruction.results) {
+      if (!result.is_register()) continue;
+      words[result.reg] = static_cast<u8>(
+          is_offset(instruction) ? std::min(result.width, lower::Width::Narrow) : result.width);
     }
   }
   return words;

@@ -8,7 +8,7 @@
 
 namespace warplab::profile {
 
-void find_store_rows(const lower::BasicBlock& block, const Values& values, MachineCode& code) {
+void find_store_rows(const BasicBlock& block, const Values& values, MachineCode& code) {
   std::vector<u32> row;
   SplitAddress previous;
   const auto end_row = [&] {
@@ -16,7 +16,7 @@ void find_store_rows(const lower::BasicBlock& block, const Values& values, Machi
       code.instructions[id].stores_in_row = std::min<std::size_t>(row.size(), 255);
     row.clear();
   };
-  for (const lower::Instruction& instruction : block.instructions) {
+  for (const Instruction& instruction : block.instructions) {
     if (instruction.space() != ptx::Space::Global) continue;
     if (instruction.has(ptx::kReads) && !instruction.has(Mod::Nc)) end_row();
     if (!instruction.is(Opcode::St) || is_coherent(instruction)) continue;

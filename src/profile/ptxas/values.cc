@@ -8,9 +8,6 @@
 namespace warplab::profile {
 namespace {
 
-using lower::Instruction;
-using lower::Operand;
-
 // Enough for any alignment that matters, and for any constant shift.
 constexpr u32 kTracked = 8;
 
@@ -42,36 +39,39 @@ bool differs_by_lane(const Instruction& instruction) {
 
 }  // namespace
 
-Values::Values(const lower::Function& function) : registers_(function.register_count) {
+Values::Values(const Function& function) : registers_(function.register_count) {
   for (const Operand& parameter : function.parameters) {
     registers_[parameter.reg] = {.writers = 2, .known = LowBits{}};
   }
-  for (const lower::BasicBlock& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      for (const Operand& result : instruction.results) {
-        if (!result.is_register()) continue;
-        registers_[result.reg].writer = &instruction;
-        ++registers_[result.reg].writers;
-      }
-      for (const Operand& source : instruction.sources) {
-        if (!source.is_register()) continue;
-        ++registers_[source.reg].readers;
-        registers_[source.reg].address_readers += source.is_address ? 1 : 0;
-      }
+  for (const Instruction& instruction : instructions_of(function.blocks)) {
+    for (const Operand& result : instruction.results) {
+      if (!result.is_register()) continue;
+      registers_[result.reg].writer = &instruction;
+      ++registers_[result.reg].writers;
+    }
+    for (const Operand& source : instruction.sources) {
+      if (!source.is_register()) continue;
+      ++registers_[source.reg].readers;
+      registers_[source.reg].address_readers += source.is_address ? 1 : 0;
     }
   }
   // Knowledge only shrinks from pass to pass, so this ends.
   for (bool changed = true; changed;) {
     changed = false;
-    for (const lower::BasicBlock& block : function.blocks) {
-      for (const Instruction& instruction : block.instructions) changed |= refine(instruction);
-    }
+    for (const Instruction& instruction : instructions_of(function.blocks))
+      changed |= refine(instruction);
   }
 }
 
 const Instruction* Values::definition(const Operand& operand) const {
   if (!operand.is_register() || registers_[operand.reg].writers != 1) return nullptr;
   return registers_[operand.reg].writer;
+}
+
+std::optional<u64> Values::constant(const Operand& operand) const {
+  const Instruction* writer = definition(operand);
+  const Operand& source = writer && writer->is(Opcode::Mov) ? writer->sources[0] : operand;
+  return source.is_register() ? std::nullopt : std::optional(source.bits);
 }
 
 bool Values::is_only_an_address(const Operand& operand) const {

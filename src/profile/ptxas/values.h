@@ -29,6 +29,8 @@ class Values {
 
   // Null unless exactly one instruction writes the register.
   const lower::Instruction* definition(const lower::Operand& operand) const;
+  // Its bits if it is an immediate, or a register that is only ever given one.
+  std::optional<u64> constant(const lower::Operand& operand) const;
   u32 readers(const lower::Operand& operand) const { return registers_[operand.reg].readers; }
   bool is_only_an_address(const lower::Operand& operand) const;
 
