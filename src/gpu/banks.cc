@@ -38,11 +38,6 @@ class BankQueues {
   std::array<std::array<u64, kWarpSize>, kBanks> words_;
 };
 
-u32 ideal_wavefronts(u32 mask, u32 bytes, u32 wavefronts) {
-  const u32 wanted = static_cast<u32>(std::popcount(mask)) * bytes;
-  return std::min(wavefronts, divide_up(wanted, kWavefrontBytes));
-}
-
 // The longest queue when all lanes are served together. It does not branch on the addresses, which
 // may be random. Nothing if two words that lie far apart were mistaken for each other.
 std::optional<u32> count_ways(const WarpAccess& access, bool share_equal_words) {
@@ -84,7 +79,8 @@ SharedCost serve(const WarpAccess& access, SharedOperation operation, Served ser
     cost.conflicts += longest - 1;
     cost.ways = std::max(cost.ways, longest);
   }
-  cost.ideal_wavefronts = ideal_wavefronts(access.mask, access.bytes, cost.wavefronts);
+  const u32 wanted = static_cast<u32>(std::popcount(access.mask)) * access.bytes;
+  cost.ideal_wavefronts = std::min(cost.wavefronts, divide_up(wanted, kWavefrontBytes));
   return cost;
 }
 

@@ -36,7 +36,6 @@ constexpr Gpu kV100{
                .access_policy_window_bytes = 0, .l2_bytes_per_cycle = 1500},
     .link = {.name = "PCIe 3.0 x16", .pinned_bytes_per_second = 12e9,
              .pageable_bytes_per_second = 5e9, .copy_engines = 6},
-    .measured = false,
     .source = "Public device queries of the Tesla V100 SXM2; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 7.0"};
 
@@ -53,7 +52,6 @@ constexpr Gpu kT4{
                .access_policy_window_bytes = 0, .l2_bytes_per_cycle = 800},
     .link = {.name = "PCIe 3.0 x16", .pinned_bytes_per_second = 12e9,
              .pageable_bytes_per_second = 5e9, .copy_engines = 3},
-    .measured = false,
     .source = "Public device queries of the Tesla T4; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 7.5"};
 
@@ -71,7 +69,6 @@ constexpr Gpu kA100{
                .l2_bytes_per_cycle = 2800},
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 3},
-    .measured = false,
     .source = "Public device queries of the A100 SXM4 40GB; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 8.0"};
 
@@ -89,7 +86,6 @@ constexpr Gpu kRtx3090{
                .l2_bytes_per_cycle = 1400},
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
-    .measured = false,
     .source = "Public device queries of the GeForce RTX 3090; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 8.6"};
 
@@ -107,7 +103,6 @@ constexpr Gpu kRtx4090{
                .l2_bytes_per_cycle = 2000},
     .link = {.name = "PCIe 4.0 x16", .pinned_bytes_per_second = 24e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
-    .measured = false,
     .source = "Public device queries of the GeForce RTX 4090; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 8.9"};
 
@@ -145,7 +140,6 @@ constexpr Gpu kB200{
                .l2_bytes_per_cycle = 6000},
     .link = {.name = "PCIe 5.0 x16", .pinned_bytes_per_second = 45e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 4},
-    .measured = false,
     .source = "Public device queries of the B200; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 10.0"};
 
@@ -164,7 +158,6 @@ constexpr Gpu kRtx5090{
                .l2_bytes_per_cycle = 3000},
     .link = {.name = "PCIe 5.0 x16", .pinned_bytes_per_second = 45e9,
              .pageable_bytes_per_second = 8e9, .copy_engines = 2},
-    .measured = false,
     .source = "Public device queries of the GeForce RTX 5090; NVIDIA's CUDA Programming Guide "
               "and Best Practices Guide for compute capability 12.0"};
 // clang-format on

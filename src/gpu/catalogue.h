@@ -117,7 +117,7 @@ struct Gpu {
   MemorySystem memory;
   HostLink link;
   // Whether latencies and sustained bandwidths were measured on this card, or are estimates.
-  bool measured;
+  bool measured = false;
   std::string_view source;
 
   // 90 for sm_90.

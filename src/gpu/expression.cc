@@ -8,6 +8,7 @@
 #include <string>
 
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::gpu {
 namespace {
@@ -49,9 +50,7 @@ constexpr Operator kOperators[] = {
     {"%", 10, [](i64 a, i64 b) { return divisible(a, b) ? a % b : Value{}; }},
 };
 
-bool is_word_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
-}
+bool is_word_character(char c) { return is_identifier_character(c) || c == '.'; }
 
 // Evaluates while it parses. `live` is false inside an operand whose value C would never compute.
 class Evaluator {

@@ -185,18 +185,16 @@ void name_callers(llvm::Module& module) {
     return is_whole ? name.str() : (place->getDirectory() + "/" + name).str();
   };
   llvm::LLVMContext& context = module.getContext();
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : instructions(function)) {
-      const llvm::DILocation* place = instruction.getDebugLoc();
-      if (place == nullptr || place->getInlinedAt() == nullptr) continue;
-      std::string names = path_of(place);
-      for (const auto* call = place->getInlinedAt(); call != nullptr; call = call->getInlinedAt())
-        names += kInlinedAt + path_of(call) + ':' + std::to_string(call->getLine());
-      auto* scope = llvm::DILexicalBlockFile::get(context, place->getScope(),
-                                                  llvm::DIFile::get(context, names, ""), 0);
-      instruction.setDebugLoc(llvm::DILocation::get(context, place->getLine(), place->getColumn(),
-                                                    scope, place->getInlinedAt()));
-    }
+  for (llvm::Instruction* instruction : all_instructions(module)) {
+    const llvm::DILocation* place = instruction->getDebugLoc();
+    if (place == nullptr || place->getInlinedAt() == nullptr) continue;
+    std::string names = path_of(place);
+    for (const auto* call = place->getInlinedAt(); call != nullptr; call = call->getInlinedAt())
+      names += kInlinedAt + path_of(call) + ':' + std::to_string(call->getLine());
+    auto* scope = llvm::DILexicalBlockFile::get(context, place->getScope(),
+                                                llvm::DIFile::get(context, names, ""), 0);
+    instruction->setDebugLoc(llvm::DILocation::get(context, place->getLine(), place->getColumn(),
+                                                   scope, place->getInlinedAt()));
   }
 }
 

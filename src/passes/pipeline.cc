@@ -23,31 +23,31 @@ struct Edit : llvm::PassInfoMixin<Edit> {
 };
 
 // On the code as the front end wrote it: each variable is an alloca, and nothing is inlined.
-void add_early_passes(llvm::ModulePassManager& passes, PassOptions options) {
+void add_early_passes(llvm::ModulePassManager& passes, bool checks) {
   passes.addPass(Edit(keep_prints_together));
   passes.addPass(Edit(mark_grid_constants));
-  if (!options.checks) return;
+  if (!checks) return;
   passes.addPass(Edit(mark_indices));
   passes.addPass(Edit(mark_unset_variables));
 }
 
 // On optimised code, just before the back end.
-void add_late_passes(llvm::ModulePassManager& passes, PassOptions options) {
+void add_late_passes(llvm::ModulePassManager& passes, bool checks) {
   passes.addPass(Edit(widen_copies));
   passes.addPass(Edit(keep_grid_constants_in_place));
   passes.addPass(Edit(restore_lines_of_loads));
   passes.addPass(Edit(note_cluster_dims));
-  if (options.checks) passes.addPass(Edit(name_callers));
+  if (checks) passes.addPass(Edit(name_callers));
 }
 
 }  // namespace
 
-void add_passes(llvm::PassBuilder& builder, PassOptions options) {
+void add_passes(llvm::PassBuilder& builder, bool checks) {
   // Versions of LLVM differ in what else they pass.
   builder.registerPipelineStartEPCallback(
-      [options](llvm::ModulePassManager& passes, auto...) { add_early_passes(passes, options); });
+      [checks](llvm::ModulePassManager& passes, auto...) { add_early_passes(passes, checks); });
   builder.registerOptimizerLastEPCallback(
-      [options](llvm::ModulePassManager& passes, auto...) { add_late_passes(passes, options); });
+      [checks](llvm::ModulePassManager& passes, auto...) { add_late_passes(passes, checks); });
 }
 
 }  // namespace warplab::passes

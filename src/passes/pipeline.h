@@ -8,12 +8,8 @@ class PassBuilder;
 // that runs LLVM's optimiser itself can link the other files.
 namespace warplab::passes {
 
-struct PassOptions {
-  // The program is for `warplab check` alone, so code may be added that a profile must not count.
-  bool checks = false;
-};
-
-// Call it before building a default pipeline, at any level of optimisation.
-void add_passes(llvm::PassBuilder& builder, PassOptions options);
+// Call it before building a default pipeline, at any level of optimisation. With `checks`, the
+// program is for `warplab check` alone, so code may be added that a profile must not count.
+void add_passes(llvm::PassBuilder& builder, bool checks);
 
 }  // namespace warplab::passes

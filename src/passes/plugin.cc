@@ -13,7 +13,6 @@ llvm::cl::opt<bool> checks_wanted("warplab-checks");
 }
 
 extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "warplab", LLVM_VERSION_STRING, [](llvm::PassBuilder& builder) {
-            warplab::passes::add_passes(builder, {.checks = checks_wanted});
-          }};
+  return {LLVM_PLUGIN_API_VERSION, "warplab", LLVM_VERSION_STRING,
+          [](llvm::PassBuilder& builder) { warplab::passes::add_passes(builder, checks_wanted); }};
 }

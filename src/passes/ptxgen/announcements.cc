@@ -90,6 +90,7 @@ class FunctionAnnouncer {
     for (Instruction* instruction : original) {
       builder_.SetInsertPoint(instruction);
       site_ = has_frame_ ? sites_.of(instruction->getDebugLoc()) : nullptr;
+      if (site_ == nullptr) site_ = llvm::Constant::getNullValue(builder_.getPtrTy());
       visit(*instruction);
     }
     for (const auto& [from, to] : loops) {
@@ -140,8 +141,7 @@ class FunctionAnnouncer {
     if (is_within_variable) return;
     const bool is_small = fixed != nullptr && fixed->getZExtValue() <= kMostShortcutBytes;
     announce(is_small ? kTouchesShortcut : "__warplab_touches",
-             {depth_, site_ != nullptr ? site_ : llvm::Constant::getNullValue(builder_.getPtrTy()),
-              pointer, builder_.CreateZExtOrTrunc(size, builder_.getInt64Ty()),
+             {depth_, site_, pointer, builder_.CreateZExtOrTrunc(size, builder_.getInt64Ty()),
               builder_.getInt32(writes ? 1 : 0)});
   }
 
@@ -167,11 +167,7 @@ class FunctionAnnouncer {
   }
 
   void announce_call(llvm::CallBase& call) {
-    if (has_frame_) {
-      announce(
-          "__warplab_calls",
-          {depth_, site_ != nullptr ? site_ : llvm::Constant::getNullValue(builder_.getPtrTy())});
-    }
+    if (has_frame_) announce("__warplab_calls", {depth_, site_});
     const llvm::Function* callee = call.getCalledFunction();
     if (callee == nullptr || !callee->isDeclaration()) return;
     // The C and C++ libraries announce nothing, so their callers do it for them.

@@ -55,7 +55,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::CGSCCAnalysisManager cycles;
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(&machine, tuning);
-  warplab::passes::add_passes(builder, {.checks = checks_wanted});
+  warplab::passes::add_passes(builder, checks_wanted);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
