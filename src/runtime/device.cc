@@ -35,12 +35,10 @@ void Device::reset() {
 }
 
 Status Device::not_on(const Device& other, const std::string& what) const {
-  Status status = cudaErrorInvalidResourceHandle;
-  status.reason = std::make_shared<const Reason>(
-      Reason{.text = tr("{} belongs to device {}, and is used on device {}",
-                        "{}属于设备 {}，却被用在设备 {} 上", what, number, other.number),
-             .wrong_device = true});
-  return status;
+  return {cudaErrorInvalidResourceHandle,
+          {.text = tr("{} belongs to device {}, and is used on device {}",
+                      "{}属于设备 {}，却被用在设备 {} 上", what, number, other.number),
+           .wrong_device = true}};
 }
 
 void DriverContext::clear() {

@@ -1,5 +1,8 @@
 #include "runtime/status.h"
 
+#include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 
 #include "support/language.h"
@@ -7,21 +10,39 @@
 namespace warplab::runtime {
 namespace {
 
-constexpr const char* kUnknownError = "unrecognized error code";
+struct ErrorText {
+  int code = 0;
+  const char* name = nullptr;
+  const char* description = nullptr;
+};
 
-Status with_reason(Status status, Reason reason) {
-  status.reason = std::make_shared<const Reason>(std::move(reason));
-  return status;
+#define WARPLAB_ERROR(name, code, description) {code, #name, description},
+constexpr auto kRuntimeErrors = std::to_array<ErrorText>({
+#include <warplab/abi/errors.def>
+});
+constexpr auto kDriverErrors = std::to_array<ErrorText>({
+#include <warplab/driver/errors.def>
+});
+#undef WARPLAB_ERROR
+
+constexpr ErrorText kUnknownError{0, "unrecognized error code", "unrecognized error code"};
+
+ErrorText text_of(std::span<const ErrorText> errors, int code, ErrorText unknown = {}) {
+  const auto found = std::ranges::find(errors, code, &ErrorText::code);
+  return found != errors.end() ? *found : unknown;
 }
 
 }  // namespace
 
+Status::Status(cudaError_t error, Reason why)
+    : code(error), reason(std::make_shared<const Reason>(std::move(why))) {}
+
 Status explain(cudaError_t code, std::string text, u64 address) {
-  return with_reason(code, {std::move(text), address});
+  return {code, {std::move(text), address}};
 }
 
 Status blame_pointer(u64 address, std::string text) {
-  return with_reason(cudaErrorInvalidValue, {std::move(text), address, true});
+  return {cudaErrorInvalidValue, {std::move(text), address, true}};
 }
 
 cudaError_t as_driver_status(cudaError_t code) {
@@ -29,17 +50,8 @@ cudaError_t as_driver_status(cudaError_t code) {
   return driver_status_name(code) != nullptr ? code : cudaErrorInvalidValue;
 }
 
-const char* driver_status_name(int code) {
-  switch (code) {
-#define WARPLAB_ERROR(name, number, description) \
-  case number:                                   \
-    return #name;
-#include "warplab/driver/errors.def"
-#undef WARPLAB_ERROR
-    default:
-      return nullptr;
-  }
-}
+const char* driver_status_name(int code) { return text_of(kDriverErrors, code).name; }
+const char* driver_status_description(int code) { return text_of(kDriverErrors, code).description; }
 
 const char* status_name(const CallKind& call, const Status& status) {
   if (call.driver) return driver_status_name(as_driver_status(status.code));
@@ -60,28 +72,12 @@ std::string failure_text(const CallKind& call, const Status& status) {
              : tr("{} failed ({}): {}", "{} 失败（{}）：{}", call.name, code, reason);
 }
 
-const char* error_name(cudaError_t error) {
-  switch (error) {
-#define WARPLAB_ERROR(name, code, description) \
-  case name:                                   \
-    return #name;
-#include <warplab/abi/errors.def>
-#undef WARPLAB_ERROR
-    default:
-      return kUnknownError;
-  }
+const char* error_name(cudaError_t code) {
+  return text_of(kRuntimeErrors, code, kUnknownError).name;
 }
 
-const char* error_description(cudaError_t error) {
-  switch (error) {
-#define WARPLAB_ERROR(name, code, description) \
-  case name:                                   \
-    return description;
-#include <warplab/abi/errors.def>
-#undef WARPLAB_ERROR
-    default:
-      return kUnknownError;
-  }
+const char* error_description(cudaError_t code) {
+  return text_of(kRuntimeErrors, code, kUnknownError).description;
 }
 
 }  // namespace warplab::runtime

@@ -27,6 +27,7 @@ struct Reason {
 
 struct Status {
   Status(cudaError_t error = cudaSuccess) : code(error) {}
+  Status(cudaError_t error, Reason why);
 
   bool operator==(cudaError_t other) const { return code == other; }
   bool is_failure() const { return code != cudaSuccess && code != cudaErrorNotReady; }
@@ -51,6 +52,7 @@ const char* status_name(const CallKind& call, const Status& status);
 cudaError_t as_driver_status(cudaError_t code);
 // Null if the driver has no such status.
 const char* driver_status_name(int code);
+const char* driver_status_description(int code);
 // For a status with a reason: the reason alone, and after the call and the code.
 std::string reason_text(const Status& status);
 std::string failure_text(const CallKind& call, const Status& status);

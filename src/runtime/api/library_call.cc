@@ -86,8 +86,7 @@ void LibraryCall::note_failure(const char* status, std::string reason) {
   Reason told = own.reason ? *own.reason : Reason{error_description(own.code)};
   if (!reason.empty()) told = {std::move(reason)};
   told.library_status = status;
-  if (own == cudaSuccess) own.code = cudaErrorInvalidValue;
-  own.reason = std::make_shared<const Reason>(std::move(told));
+  own = {own == cudaSuccess ? cudaErrorInvalidValue : own.code, std::move(told)};
 }
 
 void LibraryCall::warn(std::string text) {

@@ -24,16 +24,8 @@ Status DriverCall::cuGetErrorName(int status, const char** name) {
 }
 
 Status DriverCall::cuGetErrorString(int status, const char** description) {
-  switch (status) {
-#define WARPLAB_ERROR(name, code, text) \
-  case name:                            \
-    return answer(description, text);
-#include "warplab/driver/errors.def"
-#undef WARPLAB_ERROR
-    default:
-      answer_if_wanted(description, nullptr);
-      return cudaErrorInvalidValue;
-  }
+  WARPLAB_PROPAGATE(answer(description, driver_status_description(status)));
+  return *description != nullptr ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 Status DriverCall::cuDeviceGet(CUdevice* device, int number) {
