@@ -47,6 +47,10 @@ struct Allocation {
     return kind == AllocationKind::Pinned || kind == AllocationKind::Registered ||
            kind == AllocationKind::Managed;
   }
+  // A `__managed__` variable of a program built by clang lies in the program's own memory.
+  bool is_managed() const {
+    return kind == AllocationKind::Managed || (host_visible() && !variable.empty());
+  }
   bool contains(u64 first, u64 count) const {
     return first - address < size && count <= size - (first - address);
   }

@@ -5,16 +5,39 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "gpu/catalogue.h"
-#include "runtime/driver_context.h"
+#include "runtime/handle.h"
 #include "runtime/memory/pool.h"
 #include "runtime/memory/texture_table.h"
 #include "runtime/program/program.h"
 #include "runtime/queue/print_buffer.h"
 #include "runtime/queue/streams.h"
 
+struct CUctx_st;
+
 namespace warplab::runtime {
+
+// A context of the driver API. Those of one device share all of it; a context only remembers what
+// was made in it, which ends with it. The runtime works in the device's primary one by default.
+class DriverContext : public Handled<DriverContext, CUctx_st*> {
+ public:
+  using Handled::Handled;
+
+  bool survives_reset() const override { return true; }
+  u64 number() const { return number_; }
+  bool is_primary() const { return !owned_by_program(); }
+  bool is_active() const { return !is_primary() || retained != 0 || used_by_runtime; }
+
+  // Frees what was made in it. If no other context of the device is active, that is a reset.
+  void clear();
+
+  unsigned flags = 0;
+  u32 retained = 0;
+  bool used_by_runtime = false;
+  std::vector<cudaLibrary_t> modules;
+};
 
 // What a program can set for the device as a whole. The defaults are an H100's.
 struct DeviceOptions {

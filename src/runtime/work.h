@@ -124,6 +124,11 @@ struct Control {
 using Work =
     std::variant<Marker, Copy, Fill, Prefetch, KernelLaunch, LibraryWork, HostCall, Control>;
 
+template <class... Kinds>
+bool is_one_of(const Work& work) {
+  return (std::holds_alternative<Kinds>(work) || ...);
+}
+
 // Work with its place in the order of the device.
 struct Operation {
   // Counts from 1 in order of submission.

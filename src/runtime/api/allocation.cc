@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "runtime/api/call.h"
-#include "runtime/api/managed.h"
 #include "runtime/graph/capture.h"
 #include "runtime/memory/program_buffers.h"
 
@@ -23,16 +22,6 @@ Status allocate(Device& device, void** pointer, AllocationKind kind, u64 size,
   return answer(pointer, pointer_to((*buffer)->address));
 }
 
-// Memory from a pool is freed at once, with no wait. So that a run goes as on a GPU, where the pool
-// keeps the pages, queued work may still use it; a tool sees the free where the program put it.
-void release_to_pool(Device& device, const std::shared_ptr<Buffer>& buffer) {
-  if (!give_up(*buffer)) return;
-  Process& process = device.process;
-  const auto step = [&process, buffer](Task&) { process.memory.free(*buffer); };
-  if (!process.tools.needs.allocations_apart) return device.streams.after_queued_work(step);
-  process.scheduler.submit(device, Control{step}, 0, {});
-}
-
 // As on a GPU, it first waits for the device.
 Status release(Device& device, Buffer& buffer) {
   const bool goes = give_up(buffer);
@@ -48,21 +37,27 @@ Status free_pointer(Device& device, void* pointer, bool host_memory) {
   if (pointer == nullptr) return cudaSuccess;
   const auto buffer = buffer_to_free(device, pointer, host_memory);
   if (!buffer) return buffer.error();
+  if (!is_tensor && !(*buffer)->pool) return release(device, **buffer);
   if (is_tensor) {
-    const auto step = [&process, freed = *buffer](Task&) { process.memory.free(*freed); };
     u64& held = process.devices[(*buffer)->device].tensor_bytes;
     held -= std::min(held, round_up((*buffer)->size, kTensorBlock));
-    if (give_up(**buffer)) device.streams.after_queued_work(step);
-    return cudaSuccess;
   }
-  if (!(*buffer)->pool) return release(device, **buffer);
-  release_to_pool(device, *buffer);
+  if (!give_up(**buffer)) return cudaSuccess;
+  // Memory from a pool is freed at once, with no wait. So that a run goes as on a GPU, where the
+  // pool keeps the pages, queued work may still use it; a tool sees the free where the program put
+  // it.
+  const auto step = [&process, freed = *buffer](Task&) { process.memory.free(*freed); };
+  if (is_tensor || !process.tools.needs.allocations_apart) {
+    device.streams.after_queued_work(step);
+  } else {
+    process.scheduler.submit(device, Control{step}, 0, {});
+  }
   return cudaSuccess;
 }
 
 std::shared_ptr<Buffer> find_host_buffer(Device& device, const void* pointer) {
   auto buffer = device.process.memory.find(address_of(pointer));
-  return buffer && buffer->host_visible() && !is_managed(*buffer) ? buffer : nullptr;
+  return buffer && buffer->host_visible() && !buffer->is_managed() ? buffer : nullptr;
 }
 
 }  // namespace
@@ -166,7 +161,7 @@ Status Call::cudaPointerGetAttributes(cudaPointerAttributes* attributes, const v
   const int owner = static_cast<int>(buffer->device);
   if (!buffer->host_visible())
     return answer(attributes, cudaPointerAttributes{cudaMemoryTypeDevice, owner, same, nullptr});
-  const cudaMemoryType type = is_managed(*buffer) ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
+  const cudaMemoryType type = buffer->is_managed() ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
   return answer(attributes, cudaPointerAttributes{type, owner, same, same});
 }
 

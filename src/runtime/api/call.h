@@ -49,6 +49,14 @@ class WARPLAB_CORE Call {
   Status check_device(int number) const {
     return process_.find_device(number) != nullptr ? cudaSuccess : cudaErrorInvalidDevice;
   }
+  // `unknown` is the status for a handle that is stale, or not the program's to destroy.
+  template <class T, class Handle>
+  Status destroy_handle(Handle handle, cudaError_t unknown) {
+    T* found = T::find(process_, handle);
+    if (found == nullptr || !found->owned_by_program()) return unknown;
+    found->destroy();
+    return cudaSuccess;
+  }
 
   Process& process_;
   std::lock_guard<Threads> lock_;

@@ -57,7 +57,7 @@ Status Call::cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStat
                                       const cudaGraphEdgeData** edge_data, size_t* count) {
   Stream* found = device_.streams.find(stream);
   if (found == nullptr) return cudaErrorInvalidResourceHandle;
-  if (found->is_legacy() && process_.captures.any_blocking(device_))
+  if (found->is_legacy && process_.captures.any_blocking(device_))
     return cudaErrorStreamCaptureImplicit;
   if (!found->capturing()) return answer(status, cudaStreamCaptureStatusNone);
   const CapturePoint& point = found->point;

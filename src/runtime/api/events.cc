@@ -47,10 +47,7 @@ Status Call::cudaEventCreateWithFlags(cudaEvent_t* event, unsigned int flags) {
 }
 
 Status Call::cudaEventDestroy(cudaEvent_t event) {
-  Event* found = Event::find(process_, event);
-  if (found == nullptr) return cudaErrorInvalidResourceHandle;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<Event>(event, cudaErrorInvalidResourceHandle);
 }
 
 Status Call::cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {

@@ -50,10 +50,7 @@ Status Call::cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGra
 }
 
 Status Call::cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  Executable* found = Executable::find(process_, executable);
-  if (found == nullptr) return cudaErrorInvalidValue;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<Executable>(executable, cudaErrorInvalidValue);
 }
 
 Status Call::cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {

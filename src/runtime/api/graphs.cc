@@ -84,20 +84,16 @@ std::string label_of(const Action& action) {
   return launch != nullptr ? launch->function->symbol() : kNames.at(action.type);
 }
 
-void write_dot(const Graph& graph, std::FILE* file) {
-  std::fputs(fmt::format("subgraph cluster_{:x} {{\n", address_of(graph.handle())).c_str(), file);
+std::string dot_of(const Graph& graph) {
+  std::string text = fmt::format("subgraph cluster_{:x} {{\n", address_of(graph.handle()));
   for (const auto& node : graph.nodes) {
-    std::fputs(fmt::format("node_{:x} [label=\"{}\"];\n", address_of(node->handle()),
-                           label_of(node->action))
-                   .c_str(),
-               file);
-    for (const auto& nested : node->action.graphs) write_dot(*nested, file);
+    text += fmt::format("node_{:x} [label=\"{}\"];\n", address_of(node->handle()),
+                        label_of(node->action));
+    for (const auto& nested : node->action.graphs) text += dot_of(*nested);
   }
   for (const Link& link : links_of(graph))
-    std::fputs(fmt::format("node_{:x} -> node_{:x};\n", address_of(link.from), address_of(link.to))
-                   .c_str(),
-               file);
-  std::fputs("}\n", file);
+    text += fmt::format("node_{:x} -> node_{:x};\n", address_of(link.from), address_of(link.to));
+  return text + "}\n";
 }
 
 }  // namespace
@@ -108,10 +104,7 @@ Status Call::cudaGraphCreate(cudaGraph_t* graph, unsigned int flags) {
 }
 
 Status Call::cudaGraphDestroy(cudaGraph_t graph) {
-  Graph* found = Graph::find(process_, graph);
-  if (found == nullptr || !found->owned_by_program()) return cudaErrorInvalidValue;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<Graph>(graph, cudaErrorInvalidValue);
 }
 
 Status Call::cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
@@ -201,9 +194,7 @@ Status Call::cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigne
   if (found == nullptr || path == nullptr) return cudaErrorInvalidValue;
   std::FILE* file = std::fopen(path, "w");
   if (file == nullptr) return cudaErrorOperatingSystem;
-  std::fputs("digraph dot {\n", file);
-  write_dot(*found, file);
-  std::fputs("}\n", file);
+  std::fputs(("digraph dot {\n" + dot_of(*found) + "}\n").c_str(), file);
   const bool failed = std::ferror(file) != 0;
   return std::fclose(file) != 0 || failed ? cudaErrorOperatingSystem : cudaSuccess;
 }

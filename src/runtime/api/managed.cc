@@ -2,7 +2,6 @@
 #include <span>
 
 #include "runtime/api/call.h"
-#include "runtime/api/managed.h"
 #include "runtime/card.h"
 #include "support/language.h"
 
@@ -12,7 +11,7 @@ namespace {
 Outcome<std::shared_ptr<Buffer>> managed_range(Device& device, const void* pointer, u64 size) {
   const u64 address = address_of(pointer);
   auto buffer = device.process.memory.find(address);
-  if (buffer && is_managed(*buffer) && size != 0 && buffer->contains(address, size)) return buffer;
+  if (buffer && buffer->is_managed() && size != 0 && buffer->contains(address, size)) return buffer;
   return Refusal(explain(cudaErrorInvalidValue,
                          tr("the {} bytes at {:#x} are not within one managed allocation",
                             "{} 字节（位于 {:#x}）不在同一块托管内存之内", size, address),
@@ -179,7 +178,7 @@ Status Call::cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t
                    tr("only a whole allocation can be attached", "只能附加整块分配的内存"));
   }
   const Stream* found = device_.streams.find(stream);
-  if (found != nullptr && found->is_legacy() && flags == cudaMemAttachSingle)
+  if (found != nullptr && found->is_legacy && flags == cudaMemAttachSingle)
     return cudaErrorInvalidValue;
   return device_.streams.enqueue(stream, Marker{});
 }

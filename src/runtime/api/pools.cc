@@ -108,10 +108,7 @@ Status Call::cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prop
 }
 
 Status Call::cudaMemPoolDestroy(cudaMemPool_t pool) {
-  Pool* found = Pool::find(process_, pool);
-  if (found == nullptr || !found->owned_by_program()) return cudaErrorInvalidValue;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<Pool>(pool, cudaErrorInvalidValue);
 }
 
 Status Call::cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept_bytes) {

@@ -23,7 +23,7 @@ Outcome<std::vector<TaskPtr>> outstanding(Device& device, cudaStream_t handle) {
   if ((*stream)->capturing()) return Refusal(invalidate(*(*stream)->point.capture));
   if (const Status status = device.process.captures.check_unsafe_call(); status != cudaSuccess)
     return Refusal(status);
-  if ((*stream)->is_legacy()) return Streams::predecessors(**stream);
+  if ((*stream)->is_legacy) return Streams::predecessors(**stream);
   return (*stream)->last ? std::vector{(*stream)->last} : std::vector<TaskPtr>{};
 }
 

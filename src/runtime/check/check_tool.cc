@@ -54,9 +54,7 @@ check::Transfer transfer_of(const Fill& fill) {
 }
 
 bool moves_bytes(const Operation& operation) {
-  return !std::holds_alternative<Marker>(operation.work) &&
-         !std::holds_alternative<Control>(operation.work) &&
-         !std::holds_alternative<HostCall>(operation.work);
+  return !is_one_of<Marker, Control, HostCall>(operation.work);
 }
 
 check::FailedCall::Problem problem_of(const CallResult& result) {
@@ -147,8 +145,7 @@ class CheckTool final : public Tool {
     }
     const auto* copy = std::get_if<Copy>(&operation.work);
     described.staged = copy != nullptr && copy->from.pageable() && !copy->to.host_visible();
-    const bool escapes = described.site != 0 && !std::holds_alternative<Control>(operation.work) &&
-                         !std::holds_alternative<HostCall>(operation.work) &&
+    const bool escapes = described.site != 0 && !is_one_of<Control, HostCall>(operation.work) &&
                          process_.captures.occupy_this_thread(*operation.device);
     checker_.submitted(std::move(described), escapes);
   }

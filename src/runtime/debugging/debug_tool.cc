@@ -83,12 +83,8 @@ class DebugTool final : public Tool, debug::Host {
 
   void submitted(const Operation& operation) override {
     const CallKind* call = process_.threads.current().call;
-    const Work& work = operation.work;
-    if (call != nullptr &&
-        (std::holds_alternative<Copy>(work) || std::holds_alternative<Fill>(work) ||
-         std::holds_alternative<LibraryWork>(work))) {
+    if (call != nullptr && is_one_of<Copy, Fill, LibraryWork>(operation.work))
       calls_[operation.id] = {call->name, process_.call_stack()};
-    }
   }
   void started(const Operation& operation, bool skipped) override {
     const auto wrote = [&](const Region& to, const Extent& extent) {

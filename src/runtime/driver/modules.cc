@@ -163,10 +163,7 @@ Status DriverCall::cuLinkComplete(CUlinkState state, void** image, size_t* size)
 }
 
 Status DriverCall::cuLinkDestroy(CUlinkState state) {
-  LinkState* found = LinkState::find(process_, state);
-  if (found == nullptr) return cudaErrorInvalidResourceHandle;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<LinkState>(state, cudaErrorInvalidResourceHandle);
 }
 
 }  // namespace warplab::runtime

@@ -1,5 +1,4 @@
 // Allocations, what a pointer is, and virtual memory.
-#include "runtime/api/managed.h"
 #include "runtime/driver/driver_call.h"
 #include "runtime/memory/physical_memory.h"
 #include "support/language.h"
@@ -24,8 +23,8 @@ bool describe_pointer(Process& process, const Buffer* buffer, CUpointer_attribut
                       : process.devices[known.device].primary_context->number());
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
       if (buffer == nullptr) return give(0U);
-      return give(known.host_visible() && !is_managed(known) ? CU_MEMORYTYPE_HOST
-                                                             : CU_MEMORYTYPE_DEVICE);
+      return give(known.host_visible() && !known.is_managed() ? CU_MEMORYTYPE_HOST
+                                                              : CU_MEMORYTYPE_DEVICE);
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
       return give(buffer != nullptr ? address : 0);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
@@ -33,7 +32,7 @@ bool describe_pointer(Process& process, const Buffer* buffer, CUpointer_attribut
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
       return give(known.id);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-      return give(unsigned{is_managed(known)});
+      return give(unsigned{known.is_managed()});
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
       return give(known.device);
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
@@ -179,10 +178,7 @@ Status DriverCall::cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size
 }
 
 Status DriverCall::cuMemRelease(CUmemGenericAllocationHandle handle) {
-  PhysicalMemory* found = PhysicalMemory::find(process_, handle);
-  if (found == nullptr) return cudaErrorInvalidValue;
-  found->destroy();
-  return cudaSuccess;
+  return destroy_handle<PhysicalMemory>(handle, cudaErrorInvalidValue);
 }
 
 Status DriverCall::cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* kind,

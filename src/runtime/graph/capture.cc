@@ -16,7 +16,7 @@ bool is_on(const Capture& capture, const Device& device) {
 
 bool blocks(const Capture& capture, const Device& device) {
   return std::ranges::any_of(capture.streams, [&](const auto& stream) {
-    return (stream->flags & cudaStreamNonBlocking) == 0 && &stream->device == &device;
+    return stream->is_blocking() && &stream->device == &device;
   });
 }
 
@@ -62,7 +62,7 @@ void Captures::close(const std::shared_ptr<Capture>& capture) {
 Status Captures::begin(Stream& stream, std::shared_ptr<Graph> graph,
                        std::span<const cudaGraphNode_t> after, cudaStreamCaptureMode mode) {
   if (static_cast<unsigned>(mode) > cudaStreamCaptureModeRelaxed) return cudaErrorInvalidValue;
-  if (stream.is_legacy()) {
+  if (stream.is_legacy) {
     return explain(cudaErrorStreamCaptureUnsupported,
                    tr("the default stream cannot be captured; create a stream for it",
                       "默认流不能被捕获；请另建一个流"));
@@ -125,7 +125,7 @@ Status join_capture(Stream& stream, const CapturePoint& point) {
   Capture& capture = *point.capture;
   if (capture.ended) return cudaErrorInvalidValue;
   if (capture.invalidated) return cudaErrorStreamCaptureInvalidated;
-  if (stream.is_legacy()) return invalidate(capture, cudaErrorStreamCaptureImplicit);
+  if (stream.is_legacy) return invalidate(capture, cudaErrorStreamCaptureImplicit);
   if (!stream.capturing()) {
     stream.point.capture = point.capture;
     capture.streams.push_back(stream.shared_from_this());

@@ -28,8 +28,7 @@ GraphMemory::~GraphMemory() {
 
 Action action_of(Work work) {
   cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
-  if (std::holds_alternative<KernelLaunch>(work)) type = cudaGraphNodeTypeKernel;
-  if (std::holds_alternative<LibraryWork>(work)) type = cudaGraphNodeTypeKernel;
+  if (is_one_of<KernelLaunch, LibraryWork>(work)) type = cudaGraphNodeTypeKernel;
   if (std::holds_alternative<Copy>(work)) type = cudaGraphNodeTypeMemcpy;
   if (std::holds_alternative<Fill>(work)) type = cudaGraphNodeTypeMemset;
   if (std::holds_alternative<HostCall>(work)) type = cudaGraphNodeTypeHost;

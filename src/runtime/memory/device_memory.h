@@ -77,8 +77,8 @@ class DeviceMemory {
   bool set_peer_access(u32 device, u32 peer, bool allowed);
 
   std::shared_ptr<Buffer> find(u64 address) const;
-  // Whether it is, was or could become an address of ours: not the program's own memory.
   bool has_host_visible() const;
+  // Whether it is, was or could become an address of ours: not the program's own memory.
   bool is_reserved(u64 address) const {
     return reserved().contains(address) || pages_.is_lent(address);
   }

@@ -52,8 +52,7 @@ class ProfileTool final : public Tool {
   }
 
   void submitted(const Operation& operation) override {
-    const bool is_work = !std::holds_alternative<Marker>(operation.work) &&
-                         !std::holds_alternative<Control>(operation.work);
+    const bool is_work = !is_one_of<Marker, Control>(operation.work);
     // A graph's nodes are all queued by one call.
     const bool costs = is_work && operation.parent == 0 && !std::exchange(call_has_queued_, true);
     if (is_work && operation.parent == 0 && (costs || managed_.size() > kLookedAtInTurn))

@@ -41,7 +41,7 @@ void call_host(HostThread& thread, const HostCall& call, cudaError_t status) {
 
 bool never_stalls(const Work& work) {
   if (const auto* launch = std::get_if<KernelLaunch>(&work)) return launch->function->never_waits;
-  return std::holds_alternative<Copy>(work) || std::holds_alternative<Fill>(work);
+  return is_one_of<Copy, Fill>(work);
 }
 
 }  // namespace

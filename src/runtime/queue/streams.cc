@@ -7,14 +7,9 @@
 #include "runtime/process.h"
 
 namespace warplab::runtime {
-namespace {
-
-bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
-
-}  // namespace
 
 Streams::Streams(Device& device) : device_(device), legacy_(std::make_shared<Stream>(device)) {
-  legacy_->legacy = true;
+  legacy_->is_legacy = true;
   if (device.number != 0) legacy_->id = device.process.scheduler.new_stream();
 }
 
@@ -50,7 +45,7 @@ Stream* Streams::find(cudaStream_t handle) {
 Outcome<Stream*> Streams::use(cudaStream_t handle) {
   Stream* stream = find(handle);
   if (stream == nullptr) return Refusal(cudaErrorInvalidResourceHandle);
-  if (stream->is_legacy() && device_.process.captures.invalidate_blocking(device_))
+  if (stream->is_legacy && device_.process.captures.invalidate_blocking(device_))
     return Refusal(cudaErrorStreamCaptureImplicit);
   if (stream->capturing() && stream->point.capture->invalidated)
     return Refusal(cudaErrorStreamCaptureInvalidated);
@@ -96,9 +91,9 @@ TaskPtr Streams::submit(Stream& stream, Work work, std::span<const TaskPtr> othe
   stream.last =
       stream.device.process.scheduler.submit(stream.device, std::move(work), stream.id, after);
   own.unsynchronized_[stream.id] = stream.last;
-  if (stream.is_legacy()) {
+  if (stream.is_legacy) {
     own.ahead_of_legacy_.clear();
-  } else if (is_blocking(stream)) {
+  } else if (stream.is_blocking()) {
     own.ahead_of_legacy_[stream.id] = stream.last;
   }
   return stream.last;
@@ -108,9 +103,9 @@ std::vector<TaskPtr> Streams::predecessors(const Stream& stream) {
   const Streams& own = stream.device.streams;
   std::vector<TaskPtr> tasks;
   if (stream.last) tasks.push_back(stream.last);
-  if (stream.is_legacy()) {
+  if (stream.is_legacy) {
     for (const auto& [id, task] : own.ahead_of_legacy_) tasks.push_back(task);
-  } else if (is_blocking(stream) && own.legacy_->last) {
+  } else if (stream.is_blocking() && own.legacy_->last) {
     tasks.push_back(own.legacy_->last);
   }
   return tasks;

@@ -27,11 +27,11 @@ class Stream : public Handled<Stream, cudaStream_t> {
  public:
   using Handled::Handled;
 
-  bool is_legacy() const { return legacy; }
+  bool is_blocking() const { return (flags & cudaStreamNonBlocking) == 0; }
   bool capturing() const { return point.capture != nullptr; }
 
   u64 id = 0;
-  bool legacy = false;
+  bool is_legacy = false;
   unsigned flags = cudaStreamDefault;
   LaunchAttributes attributes;
   TaskPtr last;

@@ -11,7 +11,6 @@ std::unique_ptr<Threads> linux_threads(unsigned workers);
 std::unique_ptr<HostCode> linux_host_code();
 // From now on the stacks of that host code end in Python's lines. A null `prefix` ends that.
 void follow_python(HostCode& host, const char* prefix);
-std::unique_ptr<DebuggerLink> linux_debugger_link(u32 descriptor);
 
 // Whether it has a handler other than the one that writes out what the program has printed.
 bool is_handled_by_program(int signal);
