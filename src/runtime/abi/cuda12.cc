@@ -24,11 +24,6 @@ Status answer_narrowly(void* out, std::size_t bytes, Query query) {
   return cudaSuccess;
 }
 
-cudaMemLocation location_of(int device) {
-  if (device == cudaCpuDeviceId) return {cudaMemLocationTypeHost, 0};
-  return {cudaMemLocationTypeDevice, device};
-}
-
 }  // namespace
 
 // A name that is defined here hides CUDA 13's, which CUDA 12 has under a suffix if at all.

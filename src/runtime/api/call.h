@@ -15,6 +15,12 @@ struct WithStatus<cudaError_t(Arguments...)> {
   using Type = Status(Arguments...);
 };
 
+// Before CUDA 13, a device's number stood for a location.
+inline cudaMemLocation location_of(int device) {
+  if (device == cudaCpuDeviceId) return {cudaMemLocationTypeHost, 0};
+  return {cudaMemLocationTypeDevice, device};
+}
+
 // One call of the runtime API. It holds the runtime's lock, and sees to sticky errors, the last
 // error and tools. Its other members are the calls of calls.def, with one file for each family.
 class WARPLAB_CORE Call {

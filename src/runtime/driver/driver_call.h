@@ -59,9 +59,7 @@ class WARPLAB_CORE DriverCall : public Call {
 
   // kernels.cc
   Status cuFuncGetAttribute(int* value, CUfunction_attribute attribute, const void* function);
-  Status cuKernelGetAttribute(int* value, CUfunction_attribute attribute, cudaKernel_t kernel,
-                              CUdevice device);
-  Status cuKernelSetAttribute(cudaFuncAttribute attribute, int value, cudaKernel_t kernel,
+  Status cuKernelGetAttribute(int* value, CUfunction_attribute attribute, const void* kernel,
                               CUdevice device);
   Status cuKernelSetCacheConfig(cudaKernel_t kernel, cudaFuncCache preference, CUdevice device);
   Status cuFuncSetBlockShape(const void* function, int x, int y, int z);
@@ -76,10 +74,6 @@ class WARPLAB_CORE DriverCall : public Call {
   Status cuLaunchKernel(const void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void** arguments, void** extra);
-  Status cuLaunchCooperativeKernel(const void* function, unsigned grid_x, unsigned grid_y,
-                                   unsigned grid_z, unsigned block_x, unsigned block_y,
-                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
-                                   void** arguments);
   Status cuLaunchKernelEx(const CUlaunchConfig* config, const void* function, void** arguments,
                           void** extra);
   Status cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
@@ -88,12 +82,6 @@ class WARPLAB_CORE DriverCall : public Call {
   Status cuGraphKernelNodeSetParams(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* launch);
   Status cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
                                         const CUDA_KERNEL_NODE_PARAMS* launch);
-  Status capture_info(CUstream stream, cudaStreamCaptureStatus* status, unsigned long long* id,
-                      CUgraph* graph, const CUgraphNode** dependencies, size_t* count);
-  Status plain_edges(CUgraph graph, CUgraphNode* from, CUgraphNode* to, size_t* count);
-  Status add_plain_edges(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
-                         size_t count);
-  Status instantiate_with_log(CUgraphExec* executable, CUgraph graph);
 
   // pointers.cc
   Status cuMemAlloc(void** pointer, size_t size);
@@ -104,9 +92,6 @@ class WARPLAB_CORE DriverCall : public Call {
   Status cuPointerGetAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointer);
   Status cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** values,
                                 CUdeviceptr pointer);
-  Status prefetch_to_device(const void* pointer, size_t size, CUdevice device, CUstream stream);
-  Status advise_for_device(const void* pointer, size_t size, cudaMemoryAdvise advice,
-                           CUdevice device);
   Status cuMemGetAllocationGranularity(size_t* bytes, const CUmemAllocationProp* kind);
   Status cuMemAddressReserve(CUdeviceptr* pointer, size_t size, size_t alignment,
                              CUdeviceptr wanted, unsigned long long flags);
@@ -123,12 +108,6 @@ class WARPLAB_CORE DriverCall : public Call {
                         size_t count);
 
   // transfers.cc
-  Status cuMemcpyPeer(void* to, CUcontext to_context, const void* from, CUcontext from_context,
-                      size_t size);
-  Status cuMemcpyPeerAsync(void* to, CUcontext to_context, const void* from, CUcontext from_context,
-                           size_t size, CUstream stream);
-  Status cuMemcpyHtoA(cudaArray_t to, size_t offset, const void* from, size_t size);
-  Status cuMemcpyAtoH(void* to, cudaArray_t from, size_t offset, size_t size);
   Status cuMemcpy2D(const CUDA_MEMCPY2D* copy);
   Status cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream);
   Status cuMemcpy3D(const CUDA_MEMCPY3D* copy);
@@ -138,6 +117,48 @@ class WARPLAB_CORE DriverCall : public Call {
   Status cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D* copy);
   Status cuGraphExecMemcpyNodeSetParams(CUgraphExec executable, CUgraphNode node,
                                         const CUDA_MEMCPY3D* copy);
+
+  // layouts.cc
+  Status cuArrayCreate(cudaArray_t* array, const CUDA_ARRAY_DESCRIPTOR* shape);
+  Status cuArray3DCreate(cudaArray_t* array, const CUDA_ARRAY3D_DESCRIPTOR* shape);
+  Status cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, cudaArray_t array);
+  Status cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* shape, cudaArray_t array);
+  Status cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resource,
+                           const CUDA_TEXTURE_DESC* sampling, const cudaResourceViewDesc* view);
+  Status cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource);
+  Status cuTensorMapEncodeTiled(void* encoded, unsigned type, u32 rank, void* tensor,
+                                const u64* extents, const u64* pitches, const u32* box,
+                                const u32* steps, unsigned interleave, unsigned swizzle,
+                                unsigned promotion, unsigned fill);
+  Status cuTensorMapReplaceAddress(void* encoded, void* tensor);
+
+  // These only rearrange their arguments.
+  Status cuKernelSetAttribute(cudaFuncAttribute attribute, int value, cudaKernel_t kernel,
+                              CUdevice device) {
+    return cudaKernelSetAttributeForDevice(kernel, attribute, value, device);
+  }
+  Status cuLaunchCooperativeKernel(const void* function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void** arguments) {
+    return cudaLaunchCooperativeKernel(function, {grid_x, grid_y, grid_z},
+                                       {block_x, block_y, block_z}, arguments, shared_bytes,
+                                       stream);
+  }
+  Status cuMemcpyPeer(void* to, CUcontext /*to_context*/, const void* from,
+                      CUcontext /*from_context*/, size_t size) {
+    return cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
+  }
+  Status cuMemcpyPeerAsync(void* to, CUcontext /*to_context*/, const void* from,
+                           CUcontext /*from_context*/, size_t size, CUstream stream) {
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
+  }
+  Status cuMemcpyHtoA(cudaArray_t to, size_t offset, const void* from, size_t size) {
+    return cudaMemcpyToArray(to, offset, 0, from, size, cudaMemcpyDefault);
+  }
+  Status cuMemcpyAtoH(void* to, cudaArray_t from, size_t offset, size_t size) {
+    return cudaMemcpyFromArray(to, from, offset, 0, size, cudaMemcpyDefault);
+  }
   template <cudaMemcpyKind kKind>
   Status copy(void* to, const void* from, size_t size) {
     return cudaMemcpy(to, from, size, kKind);
@@ -164,19 +185,28 @@ class WARPLAB_CORE DriverCall : public Call {
     return fill_rows({to, pitch, width, height}, value, sizeof value, stream);
   }
 
-  // layouts.cc
-  Status cuArrayCreate(cudaArray_t* array, const CUDA_ARRAY_DESCRIPTOR* shape);
-  Status cuArray3DCreate(cudaArray_t* array, const CUDA_ARRAY3D_DESCRIPTOR* shape);
-  Status cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, cudaArray_t array);
-  Status cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* shape, cudaArray_t array);
-  Status cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resource,
-                           const CUDA_TEXTURE_DESC* sampling, const cudaResourceViewDesc* view);
-  Status cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource);
-  Status cuTensorMapEncodeTiled(void* encoded, unsigned type, u32 rank, void* tensor,
-                                const u64* extents, const u64* pitches, const u32* box,
-                                const u32* steps, unsigned interleave, unsigned swizzle,
-                                unsigned promotion, unsigned fill);
-  Status cuTensorMapReplaceAddress(void* encoded, void* tensor);
+  // So do the forms of CUDA 12 and before.
+  Status capture_info(CUstream stream, cudaStreamCaptureStatus* status, unsigned long long* id,
+                      CUgraph* graph, const CUgraphNode** dependencies, size_t* count) {
+    return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, nullptr, count);
+  }
+  Status plain_edges(CUgraph graph, CUgraphNode* from, CUgraphNode* to, size_t* count) {
+    return cudaGraphGetEdges(graph, from, to, nullptr, count);
+  }
+  Status add_plain_edges(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                         size_t count) {
+    return cudaGraphAddDependencies(graph, from, to, nullptr, count);
+  }
+  Status instantiate_with_log(CUgraphExec* executable, CUgraph graph) {
+    return cudaGraphInstantiateWithFlags(executable, graph, 0);
+  }
+  Status prefetch_to_device(const void* pointer, size_t size, CUdevice device, CUstream stream) {
+    return cudaMemPrefetchAsync(pointer, size, location_of(device), 0, stream);
+  }
+  Status advise_for_device(const void* pointer, size_t size, cudaMemoryAdvise advice,
+                           CUdevice device) {
+    return cudaMemAdvise(pointer, size, advice, location_of(device));
+  }
 
  private:
   // Null if there is no such context.

@@ -5,23 +5,6 @@
 namespace warplab::runtime {
 namespace {
 
-Status attribute_of_kernel(Device& device, int* value, CUfunction_attribute attribute,
-                           const void* kernel) {
-  const auto function = device.program.loaded_kernel(kernel);
-  if (!function) return function.error();
-  const cudaFuncAttributes all = (*function)->attributes();
-  // In the order of CUfunction_attribute.
-  const auto values = std::to_array<int>(
-      {all.maxThreadsPerBlock, static_cast<int>(all.sharedSizeBytes),
-       static_cast<int>(all.constSizeBytes), static_cast<int>(all.localSizeBytes), all.numRegs,
-       all.ptxVersion, all.binaryVersion, all.cacheModeCA, all.maxDynamicSharedSizeBytes,
-       all.preferredShmemCarveout, all.clusterDimMustBeSet, all.requiredClusterWidth,
-       all.requiredClusterHeight, all.requiredClusterDepth, all.nonPortableClusterSizeAllowed,
-       all.clusterSchedulingPolicyPreference});
-  return static_cast<unsigned>(attribute) < values.size() ? answer(value, values[attribute])
-                                                          : cudaErrorInvalidValue;
-}
-
 // The two APIs lay out an attribute alike.
 cudaLaunchConfig_t runtime_form(const CUlaunchConfig& config) {
   return {{config.gridDimX, config.gridDimY, config.gridDimZ},
@@ -45,18 +28,25 @@ std::unique_ptr<cudaKernelNodeParams> runtime_form(const CUDA_KERNEL_NODE_PARAMS
 
 Status DriverCall::cuFuncGetAttribute(int* value, CUfunction_attribute attribute,
                                       const void* function) {
-  return attribute_of_kernel(device_, value, attribute, function);
+  return cuKernelGetAttribute(value, attribute, function, static_cast<CUdevice>(device_.number));
 }
 
 Status DriverCall::cuKernelGetAttribute(int* value, CUfunction_attribute attribute,
-                                        cudaKernel_t kernel, CUdevice device) {
+                                        const void* kernel, CUdevice device) {
   WARPLAB_PROPAGATE(check_device(device));
-  return attribute_of_kernel(process_.devices[device], value, attribute, kernel);
-}
-
-Status DriverCall::cuKernelSetAttribute(cudaFuncAttribute attribute, int value, cudaKernel_t kernel,
-                                        CUdevice device) {
-  return cudaKernelSetAttributeForDevice(kernel, attribute, value, device);
+  const auto function = process_.devices[device].program.loaded_kernel(kernel);
+  if (!function) return function.error();
+  const cudaFuncAttributes all = (*function)->attributes();
+  // In the order of CUfunction_attribute.
+  const auto values = std::to_array<int>(
+      {all.maxThreadsPerBlock, static_cast<int>(all.sharedSizeBytes),
+       static_cast<int>(all.constSizeBytes), static_cast<int>(all.localSizeBytes), all.numRegs,
+       all.ptxVersion, all.binaryVersion, all.cacheModeCA, all.maxDynamicSharedSizeBytes,
+       all.preferredShmemCarveout, all.clusterDimMustBeSet, all.requiredClusterWidth,
+       all.requiredClusterHeight, all.requiredClusterDepth, all.nonPortableClusterSizeAllowed,
+       all.clusterSchedulingPolicyPreference});
+  return static_cast<unsigned>(attribute) < values.size() ? answer(value, values[attribute])
+                                                          : cudaErrorInvalidValue;
 }
 
 Status DriverCall::cuKernelSetCacheConfig(cudaKernel_t kernel, cudaFuncCache preference,
@@ -124,14 +114,6 @@ Status DriverCall::cuLaunchKernel(const void* function, unsigned grid_x, unsigne
                        arguments, stream, extra);
 }
 
-Status DriverCall::cuLaunchCooperativeKernel(const void* function, unsigned grid_x, unsigned grid_y,
-                                             unsigned grid_z, unsigned block_x, unsigned block_y,
-                                             unsigned block_z, unsigned shared_bytes,
-                                             CUstream stream, void** arguments) {
-  return cudaLaunchCooperativeKernel(function, {grid_x, grid_y, grid_z},
-                                     {block_x, block_y, block_z}, arguments, shared_bytes, stream);
-}
-
 Status DriverCall::cuLaunchKernelEx(const CUlaunchConfig* config, const void* function,
                                     void** arguments, void** extra) {
   if (config == nullptr) return cudaErrorInvalidValue;
@@ -163,27 +145,6 @@ Status DriverCall::cuGraphKernelNodeSetParams(CUgraphNode node,
 Status DriverCall::cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
                                                   const CUDA_KERNEL_NODE_PARAMS* launch) {
   return cudaGraphExecKernelNodeSetParams(executable, node, runtime_form(launch).get());
-}
-
-// These are the forms of CUDA 12 and before.
-
-Status DriverCall::capture_info(CUstream stream, cudaStreamCaptureStatus* status,
-                                unsigned long long* id, CUgraph* graph,
-                                const CUgraphNode** dependencies, size_t* count) {
-  return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, nullptr, count);
-}
-
-Status DriverCall::plain_edges(CUgraph graph, CUgraphNode* from, CUgraphNode* to, size_t* count) {
-  return cudaGraphGetEdges(graph, from, to, nullptr, count);
-}
-
-Status DriverCall::add_plain_edges(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
-                                   size_t count) {
-  return cudaGraphAddDependencies(graph, from, to, nullptr, count);
-}
-
-Status DriverCall::instantiate_with_log(CUgraphExec* executable, CUgraph graph) {
-  return cudaGraphInstantiateWithFlags(executable, graph, 0);
 }
 
 }  // namespace warplab::runtime

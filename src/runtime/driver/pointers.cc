@@ -48,11 +48,6 @@ bool describe_pointer(Process& process, const Buffer* buffer, CUpointer_attribut
   return false;
 }
 
-cudaMemLocation location_of_device(CUdevice device) {
-  if (device == CU_DEVICE_CPU) return {cudaMemLocationTypeHost, 0};
-  return {cudaMemLocationTypeDevice, device};
-}
-
 bool are_whole_blocks(u64 address, u64 size) {
   return size != 0 && (address | size) % kBlockBytes == 0;
 }
@@ -124,16 +119,6 @@ Status DriverCall::cuPointerGetAttributes(unsigned count, CUpointer_attribute* a
                       static_cast<int>(attributes[index])));
   }
   return cudaSuccess;
-}
-
-Status DriverCall::prefetch_to_device(const void* pointer, size_t size, CUdevice device,
-                                      CUstream stream) {
-  return cudaMemPrefetchAsync(pointer, size, location_of_device(device), 0, stream);
-}
-
-Status DriverCall::advise_for_device(const void* pointer, size_t size, cudaMemoryAdvise advice,
-                                     CUdevice device) {
-  return cudaMemAdvise(pointer, size, advice, location_of_device(device));
 }
 
 Status DriverCall::cuMemGetAllocationGranularity(size_t* bytes, const CUmemAllocationProp* kind) {

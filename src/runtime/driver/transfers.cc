@@ -12,9 +12,11 @@ struct CopySide {
   const void* host;
   CUdeviceptr device;
   CUarray array;
-  cudaPos at;
   size_t pitch;
-  size_t rows;
+  size_t x;
+  size_t y;
+  size_t z = 0;
+  size_t rows = 0;
 };
 
 // The runtime counts an array's columns in elements, and the driver in bytes.
@@ -26,7 +28,7 @@ Outcome<cudaMemcpy3DParms> request_for(Process& process, CopySide to, CopySide f
         std::tie(from, request.srcArray, request.srcPos, request.srcPtr)}) {
     if (side.type < CU_MEMORYTYPE_HOST || side.type > CU_MEMORYTYPE_UNIFIED)
       return Refusal(cudaErrorInvalidValue);
-    at = side.at;
+    at = {side.x, side.y, side.z};
     if (side.type != CU_MEMORYTYPE_ARRAY) {
       void* start =
           side.type == CU_MEMORYTYPE_HOST ? const_cast<void*>(side.host) : pointer_to(side.device);
@@ -51,69 +53,27 @@ Outcome<cudaMemcpy3DParms> request_for(Process& process, CopySide to, CopySide f
   return request;
 }
 
-template <class Use>
-Status with_request(Process& process, const CUDA_MEMCPY2D* copy, Use use) {
+// A CUDA_MEMCPY3D has all the fields of a CUDA_MEMCPY2D.
+template <class Description, class Use>
+Status with_request(Process& process, const Description* copy, Use use) {
   if (copy == nullptr) return cudaErrorInvalidValue;
-  const auto request = request_for(process,
-                                   {copy->dstMemoryType,
-                                    copy->dstHost,
-                                    copy->dstDevice,
-                                    copy->dstArray,
-                                    {copy->dstXInBytes, copy->dstY, 0},
-                                    copy->dstPitch,
-                                    0},
-                                   {copy->srcMemoryType,
-                                    copy->srcHost,
-                                    copy->srcDevice,
-                                    copy->srcArray,
-                                    {copy->srcXInBytes, copy->srcY, 0},
-                                    copy->srcPitch,
-                                    0},
-                                   {copy->WidthInBytes, copy->Height, 1});
-  return request ? use(&*request) : request.error();
-}
-
-template <class Use>
-Status with_request(Process& process, const CUDA_MEMCPY3D* copy, Use use) {
-  if (copy == nullptr) return cudaErrorInvalidValue;
-  const auto request = request_for(process,
-                                   {copy->dstMemoryType,
-                                    copy->dstHost,
-                                    copy->dstDevice,
-                                    copy->dstArray,
-                                    {copy->dstXInBytes, copy->dstY, copy->dstZ},
-                                    copy->dstPitch,
-                                    copy->dstHeight},
-                                   {copy->srcMemoryType,
-                                    copy->srcHost,
-                                    copy->srcDevice,
-                                    copy->srcArray,
-                                    {copy->srcXInBytes, copy->srcY, copy->srcZ},
-                                    copy->srcPitch,
-                                    copy->srcHeight},
-                                   {copy->WidthInBytes, copy->Height, copy->Depth});
+  CopySide to{copy->dstMemoryType, copy->dstHost,     copy->dstDevice, copy->dstArray,
+              copy->dstPitch,      copy->dstXInBytes, copy->dstY};
+  CopySide from{copy->srcMemoryType, copy->srcHost,     copy->srcDevice, copy->srcArray,
+                copy->srcPitch,      copy->srcXInBytes, copy->srcY};
+  cudaExtent extent{copy->WidthInBytes, copy->Height, 1};
+  if constexpr (std::is_same_v<Description, CUDA_MEMCPY3D>) {
+    to.z = copy->dstZ;
+    to.rows = copy->dstHeight;
+    from.z = copy->srcZ;
+    from.rows = copy->srcHeight;
+    extent.depth = copy->Depth;
+  }
+  const auto request = request_for(process, to, from, extent);
   return request ? use(&*request) : request.error();
 }
 
 }  // namespace
-
-Status DriverCall::cuMemcpyPeer(void* to, CUcontext /*to_context*/, const void* from,
-                                CUcontext /*from_context*/, size_t size) {
-  return cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
-}
-
-Status DriverCall::cuMemcpyPeerAsync(void* to, CUcontext /*to_context*/, const void* from,
-                                     CUcontext /*from_context*/, size_t size, CUstream stream) {
-  return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
-}
-
-Status DriverCall::cuMemcpyHtoA(cudaArray_t to, size_t offset, const void* from, size_t size) {
-  return cudaMemcpyToArray(to, offset, 0, from, size, cudaMemcpyDefault);
-}
-
-Status DriverCall::cuMemcpyAtoH(void* to, cudaArray_t from, size_t offset, size_t size) {
-  return cudaMemcpyFromArray(to, from, offset, 0, size, cudaMemcpyDefault);
-}
 
 Status DriverCall::cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
   return with_request(process_, copy, [&](auto* request) { return cudaMemcpy3D(request); });
