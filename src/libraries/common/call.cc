@@ -38,10 +38,10 @@ bool Call::given(const char* argument, const void* pointer) {
   return !failed();
 }
 
-void Call::answer_property(libraryPropertyType which, int* out, int version, int major_unit) {
+Call& Call::answer_property(libraryPropertyType which, int* out, int version, int major_unit) {
   choice("type", which, 3);
   const int parts[] = {version / major_unit, version % major_unit / 100, version % 100};
-  if (!failed()) answer("value", out, parts[which]);
+  return failed() ? *this : answer("value", out, parts[which]);
 }
 
 Argument Call::matrix(const char* argument, Pointer pointer, i64 rows, i64 columns,

@@ -41,11 +41,12 @@ class Call : public runtime::LibraryCall {
   // Returns whether all is well so far.
   bool given(const char* argument, const void* pointer);
   template <class T, class Value>
-  void answer(const char* argument, T* out, Value value) {
+  Call& answer(const char* argument, T* out, Value value) {
     if (given(argument, out)) *out = static_cast<T>(value);
+    return *this;
   }
   // One part of `version`, whose minor number counts hundreds, and its major number `major_unit`s.
-  void answer_property(libraryPropertyType which, int* out, int version, int major_unit);
+  Call& answer_property(libraryPropertyType which, int* out, int version, int major_unit);
 
   // By columns. Tests its leading dimension.
   Argument matrix(const char* argument, Pointer pointer, i64 rows, i64 columns, const char* ld_name,

@@ -42,13 +42,9 @@ struct View {
   View some_rows(i64 first, i64 count) const { return block(first, 0, count, columns); }
   View transposed() const { return {data, type, columns, rows, column_step, row_step, conjugated}; }
   View conjugate(bool wanted = true) const {
-    return {data,
-            type,
-            rows,
-            columns,
-            row_step,
-            column_step,
-            conjugated != (wanted && is_complex(type))};
+    View changed = *this;
+    changed.conjugated ^= wanted && is_complex(type);
+    return changed;
   }
   View upside_down() const {
     return {at(rows - 1, 0), type, rows, columns, -row_step, column_step, conjugated};

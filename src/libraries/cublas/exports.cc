@@ -1,6 +1,7 @@
 // Makes a symbol of each row of cublas_routines.def.
 #include <cublasXt.h>
 
+#include "libraries/cublas/mixed.h"
 #include "libraries/cublas/routines.h"
 
 namespace warplab::libraries::blas {

@@ -45,15 +45,11 @@ cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
 }
 
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t /*handle*/, int* version) {
-  Call call("cublasGetVersion", kBlasStatuses);
-  call.answer("version", version, blas_version());
-  return call;
+  return Call("cublasGetVersion", kBlasStatuses).answer("version", version, blas_version());
 }
 
 cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
-  Call call(__func__, kBlasStatuses);
-  call.answer_property(type, value, blas_version(), 10000);
-  return call;
+  return Call(__func__, kBlasStatuses).answer_property(type, value, blas_version(), 10000);
 }
 
 size_t cublasGetCudartVersion() { return size_t{1000} * cuda_major(); }

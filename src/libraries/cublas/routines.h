@@ -24,24 +24,6 @@ void rotm(Blas& call, i64 n, P x, i64 incx, P y, i64 incy, P param);
 void rotg(Blas& call, P a, P b, P c, P s);
 void rotmg(Blas& call, P d1, P d2, P x1, P y1, P param);
 
-// The same with types as arguments, in mixed.cc.
-void amax_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P result);
-void amin_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P result);
-void nrm2_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P result, Type result_type,
-             Type execution);
-void asum_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P result, Type result_type,
-             Type execution);
-void dot_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P y, Type y_type, i64 incy, P result,
-            Type result_type, Type execution);
-void scal_ex(Blas& call, i64 n, P alpha, Type alpha_type, P x, Type x_type, i64 incx,
-             Type execution);
-void axpy_ex(Blas& call, i64 n, P alpha, Type alpha_type, P x, Type x_type, i64 incx, P y,
-             Type y_type, i64 incy, Type execution);
-void copy_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P y, Type y_type, i64 incy);
-void swap_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P y, Type y_type, i64 incy);
-void rot_ex(Blas& call, i64 n, P x, Type x_type, i64 incx, P y, Type y_type, i64 incy, P c, P s,
-            Type cs_type, Type execution);
-
 // General matrices, in general.cc.
 void gemv(Blas& call, Op op, i64 m, i64 n, P alpha, P a, i64 lda, P x, i64 incx, P beta, P y,
           i64 incy, i64 batch = 1);

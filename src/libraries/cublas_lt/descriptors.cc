@@ -101,6 +101,10 @@ cublasStatus_t create(const char* function, Opaque** out, const Contents& conten
                     contents);
 }
 
+lt::Layout layout_of(Type type, u64 rows, u64 columns, i64 ld) {
+  return {type, CUBLASLT_ORDER_COL, static_cast<i64>(rows), static_cast<i64>(columns), ld};
+}
+
 }  // namespace
 
 #define WARPLAB_DESCRIPTOR(Name, Attribute)                                                    \
@@ -130,21 +134,13 @@ WARPLAB_DESCRIPTOR(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType type,
                                           uint64_t rows, uint64_t cols, int64_t ld) {
-  return create(__func__, layout,
-                lt::Layout{.type = type,
-                           .rows = static_cast<i64>(rows),
-                           .columns = static_cast<i64>(cols),
-                           .ld = ld});
+  return create(__func__, layout, layout_of(type, rows, cols, ld));
 }
 
 cublasStatus_t cublasLtMatrixLayoutInit_internal(cublasLtMatrixLayout_t layout, size_t bytes,
                                                  cudaDataType type, uint64_t rows, uint64_t cols,
                                                  int64_t ld) {
-  return initialise("cublasLtMatrixLayoutInit", layout, bytes,
-                    lt::Layout{.type = type,
-                               .rows = static_cast<i64>(rows),
-                               .columns = static_cast<i64>(cols),
-                               .ld = ld});
+  return initialise("cublasLtMatrixLayoutInit", layout, bytes, layout_of(type, rows, cols, ld));
 }
 
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* descriptor,
@@ -171,9 +167,8 @@ cublasStatus_t cublasLtMatmulPreferenceInit_internal(cublasLtMatmulPreference_t 
 // A handle holds nothing, and one of cuBLAS's serves as well.
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
   static char any;
-  Call call(__func__, kBlasStatuses);
-  call.answer("lightHandle", handle, reinterpret_cast<cublasLtHandle_t>(&any));
-  return call;
+  return Call(__func__, kBlasStatuses)
+      .answer("lightHandle", handle, reinterpret_cast<cublasLtHandle_t>(&any));
 }
 
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t /*handle*/) { return CUBLAS_STATUS_SUCCESS; }
@@ -185,9 +180,7 @@ const char* cublasLtGetStatusString(cublasStatus_t status) {
 }
 
 cublasStatus_t cublasLtGetProperty(libraryPropertyType type, int* value) {
-  Call call(__func__, kBlasStatuses);
-  call.answer_property(type, value, blas_version(), 10000);
-  return call;
+  return Call(__func__, kBlasStatuses).answer_property(type, value, blas_version(), 10000);
 }
 
 #define WARPLAB_LACKS(name) \

@@ -145,9 +145,7 @@ cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
 }
 
 cufftResult cufftGetSize(cufftHandle plan, size_t* workSize) {
-  PlanCall call(__func__, plan);
-  call.answer("workSize", workSize, 0);
-  return call;
+  return PlanCall(__func__, plan).answer("workSize", workSize, 0);
 }
 
 cufftResult cufftSetWorkArea(cufftHandle plan, void* /*workArea*/) {
@@ -158,15 +156,11 @@ cufftResult cufftSetAutoAllocation(cufftHandle plan, int /*allocates*/) {
 }
 
 cufftResult cufftGetVersion(int* version) {
-  Call call(__func__, kStatuses);
-  call.answer("version", version, version_of_library());
-  return call;
+  return Call(__func__, kStatuses).answer("version", version, version_of_library());
 }
 
 cufftResult cufftGetProperty(libraryPropertyType type, int* value) {
-  Call call(__func__, kStatuses);
-  call.answer_property(type, value, version_of_library(), 1000);
-  return call;
+  return Call(__func__, kStatuses).answer_property(type, value, version_of_library(), 1000);
 }
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* idata, cufftComplex* odata,

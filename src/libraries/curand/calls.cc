@@ -176,15 +176,11 @@ curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
 }
 
 curandStatus_t curandGetVersion(int* version) {
-  Call call(__func__, kStatuses);
-  call.answer("version", version, CURAND_VERSION);
-  return call;
+  return Call(__func__, kStatuses).answer("version", version, CURAND_VERSION);
 }
 
 curandStatus_t curandGetProperty(libraryPropertyType type, int* value) {
-  Call call(__func__, kStatuses);
-  call.answer_property(type, value, CURAND_VERSION, 1000);
-  return call;
+  return Call(__func__, kStatuses).answer_property(type, value, CURAND_VERSION, 1000);
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {

@@ -90,10 +90,6 @@ void for_each_matrix(Run& run, const SparseMatrix& a, Access access, bool conjug
   }
 }
 
-bool is_transposed(cusparseOperation_t op, const SparseMatrix& a) {
-  return (op != CUSPARSE_OPERATION_NON_TRANSPOSE) != (a.format == CUSPARSE_FORMAT_CSC);
-}
-
 template <class T>
 auto column_of(const Matrix& matrix, i64 column) {
   return Eigen::Map<Eigen::VectorX<T>>(matrix.elements<T>() + column * matrix.rows, matrix.rows);
@@ -111,7 +107,7 @@ void multiply(Run& run, cusparseOperation_t op, Complex alpha, const SparseMatri
         const Matrix y(values.type, c.first.rows, c.first.columns);
         run.share(y.columns, [&](u64 number) {
           with_number(is_complex(values.type), [&, column = static_cast<i64>(number)]<class T>(T) {
-            if (is_transposed(op, a)) {
+            if (a.is_transposed_by(op)) {
               column_of<T>(y, column).noalias() +=
                   pattern.mapped<T>(values).transpose() * column_of<T>(x, column);
             } else {
@@ -141,7 +137,7 @@ void solve(Run& run, cusparseOperation_t op, Complex alpha, const SparseMatrix& 
           for (i64 entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
             i64 down = place(row);
             i64 along = place(pattern.indices[entry]);
-            if (is_transposed(op, a)) std::swap(down, along);
+            if (a.is_transposed_by(op)) std::swap(down, along);
             if (down > along || (down == along && !unit))
               entries.emplace_back(down, along, values.get(entry));
           }

@@ -61,8 +61,7 @@ cusparseStatus_t create_sparse(const char* function, Handle* handle, cusparseFor
     matrix.indices.name = coo ? "cooColInd" : "cscRowInd";
     matrix.values.name = coo ? "cooValues" : "cscValues";
   }
-  Handles<SparseMatrix>::create(call, handle, std::move(matrix));
-  return call;
+  return call.create<SparseMatrix>(handle, std::move(matrix));
 }
 
 template <class Handle>
@@ -70,8 +69,7 @@ cusparseStatus_t create_vector(const char* function, Handle* handle, i64 size, c
                                Type type) {
   SparseCall call(function);
   call.at_least("size", size);
-  Handles<DenseVector>::create(call, handle, {{"", Pointer(values).as(type), size}});
-  return call;
+  return call.create<DenseVector>(handle, {{"", Pointer(values).as(type), size}});
 }
 
 template <class Handle>
@@ -83,10 +81,8 @@ cusparseStatus_t create_dense(const char* function, Handle* handle, i64 rows, i6
   const bool by_rows = order == CUSPARSE_ORDER_ROW;
   if (!by_rows && order != CUSPARSE_ORDER_COL) call.choice("order", order, 0);
   call.at_least("ld", ld, by_rows ? columns : rows);
-  Handles<DenseMatrix>::create(
-      call, handle,
-      {{"", Pointer(values).as(type), rows, columns, by_rows ? ld : 1, by_rows ? 1 : ld, "ld"}});
-  return call;
+  return call.create<DenseMatrix>(handle, {{"", Pointer(values).as(type), rows, columns,
+                                            by_rows ? ld : 1, by_rows ? 1 : ld, "ld"}});
 }
 
 cusparseStatus_t set_pointers(const char* function, cusparseSpMatDescr_t handle, void* starts,
@@ -148,9 +144,7 @@ const char* cusparseGetErrorName(cusparseStatus_t status) { return text_of(statu
 const char* cusparseGetErrorString(cusparseStatus_t status) { return text_of(status).second; }
 
 cusparseStatus_t cusparseCreate(cusparseHandle_t* handle) {
-  SparseCall call(__func__);
-  Handles<Context>::create(call, handle);
-  return call;
+  return SparseCall(__func__).create<Context>(handle);
 }
 
 cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
@@ -172,15 +166,11 @@ WARPLAB_MODE(Stream, cudaStream_t, stream)
 WARPLAB_MODE(PointerMode, cusparsePointerMode_t, pointers)
 
 cusparseStatus_t cusparseGetVersion(cusparseHandle_t /*handle*/, int* version) {
-  SparseCall call(__func__);
-  call.answer("version", version, CUSPARSE_VERSION);
-  return call;
+  return SparseCall(__func__).answer("version", version, CUSPARSE_VERSION);
 }
 
 cusparseStatus_t cusparseGetProperty(libraryPropertyType type, int* value) {
-  SparseCall call(__func__);
-  call.answer_property(type, value, CUSPARSE_VERSION, 1000);
-  return call;
+  return SparseCall(__func__).answer_property(type, value, CUSPARSE_VERSION, 1000);
 }
 
 #define WARPLAB_COMPRESSED(Const, Data, Name, FORMAT)                                         \
@@ -285,9 +275,7 @@ cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix,
 }
 
 cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t* descriptor) {
-  SparseCall call(__func__);
-  Handles<IndexBase>::create(call, descriptor);
-  return call;
+  return SparseCall(__func__).create<IndexBase>(descriptor);
 }
 
 cusparseStatus_t cusparseDestroyMatDescr(cusparseMatDescr_t descriptor) {

@@ -15,6 +15,10 @@ struct Context {
 
 // A CSC matrix is kept as the CSR form of its transpose.
 struct SparseMatrix {
+  bool is_transposed_by(cusparseOperation_t op) const {
+    return (op != CUSPARSE_OPERATION_NON_TRANSPOSE) != (format == CUSPARSE_FORMAT_CSC);
+  }
+
   cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
   i64 rows = 0;
   i64 columns = 0;
@@ -45,6 +49,11 @@ class SparseCall : public Call {
   template <class T>
   T& find(const char* argument, const void* handle) {
     return Handles<T>::find(*this, argument, handle, CUSPARSE_STATUS_INVALID_VALUE);
+  }
+  template <class T, class Handle>
+  cusparseStatus_t create(Handle* handle, T object = {}) {
+    Handles<T>::create(*this, handle, std::move(object));
+    return *this;
   }
   template <class T>
   cusparseStatus_t destroy(const char* argument, const void* handle) {

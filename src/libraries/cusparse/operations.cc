@@ -100,8 +100,7 @@ class Operation : public SparseCall {
       unsupported(tr("the types of its operands and computeType do not go together",
                      "各操作数的类型与 computeType 不匹配"));
 
-    const bool turned =
-        (op_ != CUSPARSE_OPERATION_NON_TRANSPOSE) != (a_.format == CUSPARSE_FORMAT_CSC);
+    const bool turned = a_.is_transposed_by(op_);
     const auto [m, k] = turned ? std::pair(a_.columns, a_.rows) : std::pair(a_.rows, a_.columns);
     const auto [inner, n] = op_b_ != CUSPARSE_OPERATION_NON_TRANSPOSE
                                 ? std::pair(b_.columns, b_.rows)
@@ -131,13 +130,6 @@ struct Solver {};
 struct Factors {
   std::shared_ptr<i64> zero_pivot = std::make_shared<i64>(-1);
 };
-
-template <class T, class Handle>
-cusparseStatus_t create_empty(const char* function, Handle* handle) {
-  SparseCall call(function);
-  Handles<T>::create(call, handle);
-  return call;
-}
 
 struct Factorisation : SparseCall {
   Factorisation(const char* function, cusparseHandle_t handle, int m, int nnz,
@@ -183,7 +175,7 @@ WARPLAB_PRODUCT(cusparseSpMV, WARPLAB_SPMV, vectors(vecX, vecY))
 WARPLAB_PRODUCT(cusparseSpMM, WARPLAB_SPMM, matrices(opB, matB, matC))
 
 cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t* solver) {
-  return create_empty<Solver>(__func__, solver);
+  return SparseCall(__func__).create<Solver>(solver);
 }
 
 cusparseStatus_t cusparseSpSV_destroyDescr(cusparseSpSVDescr_t solver) {
@@ -204,7 +196,7 @@ cusparseStatus_t cusparseSpSV_solve(WARPLAB_SPSV) {
 }
 
 cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t* info) {
-  return create_empty<Factors>(__func__, info);
+  return SparseCall(__func__).create<Factors>(info);
 }
 
 cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info) {
