@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
-#include <optional>
 #include "support/bits.h"
 
 namespace warplab::runtime {

@@ -2,10 +2,10 @@
 
 #include <driver_types.h>
 
-#include <array>
-
 #include <algorithm>
+#include <array>
 #include <optional>
+
 #include "support/bits.h"
 
 namespace warplab::runtime {

@@ -6,7 +6,6 @@
 #include <expected>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "runtime/host_thread.h"
 

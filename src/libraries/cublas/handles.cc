@@ -1,4 +1,6 @@
 // Handles and their modes, and the helpers that copy.
+#include <utility>
+
 #include "libraries/cublas/routines.h"
 
 using namespace warplab::libraries;

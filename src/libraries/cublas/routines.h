@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "libraries/cublas/blas.h"
 
 // What serves the rows of cublas_routines.def. Each has the parameters of its row, in every type.

@@ -154,31 +154,29 @@ void solve(Run& run, cusparseOperation_t op, Complex alpha, const SparseMatrix& 
 // Eigen has only a variant that adds entries.
 i64 factorise(Run& run, const SparseMatrix& a) {
   i64 first_without_pivot = -1;
-  for_each_matrix(run, a, Access::Update, false,
-                  [&](i64, const Compressed& pattern, const Matrix& wide) {
-                    const auto& [columns, offsets, indices, order] = pattern;
-                    double* values = wide.elements<double>();
-                    // By row, the entry on the diagonal; by column, the entry of the row in hand.
-                    std::vector<i64> pivots(a.rows, -1);
-                    std::vector<i64> own(a.rows, -1);
-                    for (i64 row = 0; row < a.rows; ++row) {
-                      for (i64 entry = offsets[row]; entry < offsets[row + 1]; ++entry)
-                        own[indices[entry]] = entry;
-                      for (i64 entry = offsets[row];
-                           entry < offsets[row + 1] && indices[entry] < row; ++entry) {
-                        const i64 pivot = pivots[indices[entry]];
-                        if (pivot < 0) continue;
-                        values[entry] /= values[pivot];
-                        for (i64 above = pivot + 1; above < offsets[indices[entry] + 1]; ++above) {
-                          if (own[indices[above]] >= offsets[row])
-                            values[own[indices[above]]] -= values[entry] * values[above];
-                        }
-                      }
-                      if (own[row] >= offsets[row]) pivots[row] = own[row];
-                      if (first_without_pivot < 0 && (pivots[row] < 0 || values[pivots[row]] == 0))
-                        first_without_pivot = row + a.base;
-                    }
-                  });
+  const auto eliminate = [&](i64, const Compressed& pattern, const Matrix& wide) {
+    const auto& [columns, offsets, indices, order] = pattern;
+    double* values = wide.elements<double>();
+    // By row, the entry on the diagonal; by column, the entry of the row in hand.
+    std::vector<i64> pivots(a.rows, -1);
+    std::vector<i64> own(a.rows, -1);
+    for (i64 row = 0; row < a.rows; ++row) {
+      for (i64 entry = offsets[row]; entry < offsets[row + 1]; ++entry) own[indices[entry]] = entry;
+      for (i64 entry = offsets[row]; entry < offsets[row + 1] && indices[entry] < row; ++entry) {
+        const i64 pivot = pivots[indices[entry]];
+        if (pivot < 0) continue;
+        values[entry] /= values[pivot];
+        for (i64 above = pivot + 1; above < offsets[indices[entry] + 1]; ++above) {
+          if (own[indices[above]] >= offsets[row])
+            values[own[indices[above]]] -= values[entry] * values[above];
+        }
+      }
+      if (own[row] >= offsets[row]) pivots[row] = own[row];
+      if (first_without_pivot < 0 && (pivots[row] < 0 || values[pivots[row]] == 0))
+        first_without_pivot = row + a.base;
+    }
+  };
+  for_each_matrix(run, a, Access::Update, false, eliminate);
   return first_without_pivot;
 }
 

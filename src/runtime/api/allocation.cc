@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "runtime/api/call.h"
-#include "runtime/graph/capture.h"
 #include "runtime/memory/program_buffers.h"
 
 namespace warplab::runtime {

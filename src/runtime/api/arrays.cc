@@ -3,7 +3,6 @@
 
 #include "runtime/api/call.h"
 #include "runtime/card.h"
-#include "runtime/graph/capture.h"
 #include "runtime/memory/array.h"
 #include "runtime/memory/program_buffers.h"
 #include "support/language.h"

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
-#include <set>
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/memory/array.h"
 #include "runtime/memory/transfer.h"
 

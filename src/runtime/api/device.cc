@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 #include <span>
 
 #include "runtime/api/call.h"
 #include "runtime/card.h"
-
 #include "support/language.h"
 
 namespace warplab::runtime {

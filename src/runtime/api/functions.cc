@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/kernel/plan_launch.h"
 #include "support/language.h"
 

@@ -5,7 +5,6 @@
 #include <cstdio>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/graph/graph.h"
 
 namespace warplab::runtime {

@@ -1,8 +1,6 @@
-#include <cstdio>
 #include <string>
 
 #include "runtime/api/call.h"
-#include "runtime/program/fat_binary.h"
 #include "runtime/program/image_file.h"
 
 namespace warplab::runtime {

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <span>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "support/language.h"
 
 namespace warplab::runtime {

@@ -1,5 +1,4 @@
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/graph/capture.h"
 #include "runtime/graph/node_params.h"
 #include "runtime/memory/pool.h"

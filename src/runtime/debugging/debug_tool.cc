@@ -1,7 +1,6 @@
 #include "runtime/debugging/debug_tool.h"
 
 #include <cstdio>
-#include <mutex>
 
 #include "debug/session/recorder.h"
 #include "debug/session/scout.h"

@@ -1,6 +1,7 @@
 // Modules, and the linker, whose result is the PTX of its inputs.
 #include <fmt/ranges.h>
 #include <cstring>
+
 #include "runtime/driver/driver_call.h"
 #include "runtime/program/fat_binary.h"
 #include "runtime/program/image_file.h"

@@ -1,6 +1,5 @@
 #include "runtime/graph/node_params.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "runtime/kernel/plan_launch.h"

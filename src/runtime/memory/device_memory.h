@@ -3,10 +3,10 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <span>
-
 #include <optional>
 #include <set>
+#include <span>
+
 #include "memory/address_space.h"
 #include "memory/allocation.h"
 #include "memory/range_allocator.h"

@@ -1,6 +1,7 @@
 #include "runtime/memory/pool.h"
 
 #include <algorithm>
+
 #include "runtime/device.h"
 
 namespace warplab::runtime {

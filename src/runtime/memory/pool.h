@@ -5,8 +5,8 @@
 #include <array>
 #include <map>
 #include <memory>
-
 #include <set>
+
 #include "runtime/handle.h"
 #include "runtime/memory/device_memory.h"
 

@@ -3,9 +3,7 @@
 #include <texture_types.h>
 
 #include <memory>
-
 #include <optional>
-
 #include <unordered_map>
 #include <utility>
 

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 #include <unordered_map>
-
 #include <vector>
+
 #include "support/bits.h"
 
 namespace warplab::runtime {

@@ -4,7 +4,6 @@
 
 #include "gpu/occupancy.h"
 #include "jit/jit.h"
-#include "report/settings.h"
 #include "runtime/kernel/kernel_traits.h"
 #include "runtime/process.h"
 #include "runtime/program/module.h"

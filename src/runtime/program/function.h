@@ -3,7 +3,6 @@
 #include <driver_types.h>
 
 #include <memory>
-
 #include <optional>
 #include <string>
 #include <utility>

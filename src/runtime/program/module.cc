@@ -4,8 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "gpu/occupancy.h"
-
 #include "lower/symbol_table.h"
 #include "ptx/form.h"
 #include "runtime/process.h"

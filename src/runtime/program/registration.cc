@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "report/settings.h"
 #include "runtime/program/fat_binary.h"
 #include "support/environment.h"
 #include "support/language.h"

@@ -1,6 +1,5 @@
 #include "runtime/queue/streams.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "runtime/graph/capture.h"

@@ -1,12 +1,8 @@
-
-
 #include <dlfcn.h>
 #include <dwarf.h>
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <string_view>
 
 #include "runtime/platform/linux/debug_info.h"
