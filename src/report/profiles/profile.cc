@@ -16,48 +16,6 @@ std::string_view name_of(Resource resource) {
   return kNames[static_cast<u8>(resource)];
 }
 
-std::string_view name_of(Cause cause) {
-  static constexpr auto kNames = std::to_array<std::string_view>({"streaming",
-                                                                  "rereading",
-                                                                  "uncoalesced_loads",
-                                                                  "uncoalesced_stores",
-                                                                  "contended_stores",
-                                                                  "repeated_stores",
-                                                                  "cached_loads",
-                                                                  "bank_conflicts",
-                                                                  "shared_traffic",
-                                                                  "local_memory",
-                                                                  "spills",
-                                                                  "constant_memory",
-                                                                  "host_memory",
-                                                                  "divergence",
-                                                                  "idle_warps",
-                                                                  "integer_division",
-                                                                  "float_division",
-                                                                  "zero_operands",
-                                                                  "calls",
-                                                                  "instructions",
-                                                                  "fp32",
-                                                                  "fp64",
-                                                                  "fp16",
-                                                                  "special_functions",
-                                                                  "tensor_cores",
-                                                                  "global_atomics",
-                                                                  "shared_atomics",
-                                                                  "swap_loop",
-                                                                  "small_grid",
-                                                                  "low_occupancy",
-                                                                  "uneven_blocks",
-                                                                  "waiting_for_blocks",
-                                                                  "barriers",
-                                                                  "waiting_for_loads",
-                                                                  "dependent_instructions",
-                                                                  "tiny_kernel",
-                                                                  "tiny_blocks"});
-  static_assert(kNames.size() == kCauses);
-  return kNames[static_cast<u8>(cause)];
-}
-
 std::string_view name_of(Doubt doubt) {
   static constexpr auto kNames =
       std::to_array<std::string_view>({"spills", "estimated_spills", "unknown_inlining",

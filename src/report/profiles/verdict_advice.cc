@@ -1,211 +1,160 @@
 // What each cause is called, and what to try against it.
 #include <algorithm>
-#include <cctype>
 
 #include "report/profiles/verdict.h"
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::report {
 namespace {
 
-struct Wording {
-  std::string name;
-  std::string advice;
+struct CauseFacts {
+  std::string_view name;
+  std::string_view english;
+  std::string_view chinese;
+  std::string_view english_advice;
+  std::string_view chinese_advice;
 };
 
-Wording wording_of(Cause cause) {
-  switch (cause) {
-    case Cause::Streaming:
-      return {
-          tr("memory bandwidth", "显存带宽"),
-          tr("Little of that is wasted, so only moving less will help: fuse it with a "
-             "neighbouring kernel, or use smaller types.",
-             "这些流量几乎没有浪费，只有少搬数据才会更快：与相邻的核函数融合，或改用更小的类型。")};
-    case Cause::Rereading:
-      return {tr("reading the same data again", "重复读取相同的数据"),
-              tr("Load a tile once into shared memory or registers and reuse it, or make the tiles "
-                 "larger.",
-                 "把一块数据一次读入共享内存或寄存器后反复使用，或加大分块。")};
-    case Cause::ScatteredLoads:
-      return {
-          tr("uncoalesced loads", "未合并的加载"),
-          tr("Let neighbouring threads read neighbouring addresses: put threadIdx.x in the last "
-             "index, or turn an array of structures into a structure of arrays.",
-             "让相邻线程读取相邻地址：把 threadIdx.x "
-             "放在最后一维下标，或把结构体数组改为数组结构体。")};
-    case Cause::ScatteredStores:
-      return {tr("uncoalesced stores", "未合并的存储"),
-              tr("Let neighbouring threads write neighbouring addresses; if the data must change "
-                 "order, reorder it in a shared-memory tile.",
-                 "让相邻线程写入相邻地址；如果数据必须换序，先在共享内存的分块中重排。")};
-    case Cause::ContendedStores:
-      return {tr("stores to one place", "集中写入同一处"),
-              tr("Keep the value in a register and write it once, from one thread of each block.",
-                 "把值留在寄存器中，最后由每个线程块的一个线程写入一次。")};
-    case Cause::RepeatedStores:
-      return {tr("a running result in global memory", "放在全局内存中的中间结果"),
-              tr("Keep it in a local variable, and store it once after the loop.",
-                 "把它放在局部变量中，循环结束后只写入一次。")};
-    case Cause::CachedLoads:
-      return {
-          tr("the number of global accesses", "全局访存的次数"),
-          tr("Use each loaded value more than once: compute several results per thread, tile "
-             "through shared memory, or load float4.",
-             "让每个读入的值多用几次：每个线程计算多个结果、用共享内存分块，或按 float4 加载。")};
-    case Cause::BankConflicts:
-      return {
-          tr("shared-memory bank conflicts", "共享内存的存储体冲突"),
-          tr("Spread a warp's lanes over the 32 banks: pad each row by one element, swizzle the "
-             "index, or give neighbouring threads neighbouring words.",
-             "让线程束的访问分散到 32 "
-             "个存储体：每行填充一个元素、对下标做异或重排，或让相邻线程访问相邻的字。")};
-    case Cause::SharedTraffic:
-      return {tr("shared-memory bandwidth", "共享内存带宽"),
-              tr("Keep values in registers, and compute several results per thread from each one "
-                 "that is loaded.",
-                 "把数据留在寄存器中，让每个线程用读入的每个值计算多个结果。")};
-    case Cause::LocalMemory:
-      return {tr("local memory", "局部内存"),
-              tr("An array stays in registers only if every index is a constant: unroll its loops, "
-                 "shrink it, or move it to shared memory.",
-                 "只有下标全是常量时数组才会留在寄存器中：展开循环、缩小数组，或改放共享内存。")};
-    case Cause::Spills:
-      return {tr("register spills", "寄存器溢出"),
-              tr("Ask for fewer blocks in __launch_bounds__, or drop -maxrregcount: a spill costs "
-                 "more than the occupancy that it buys.",
-                 "减少 __launch_bounds__ 要求的线程块数，或去掉 "
-                 "-maxrregcount：溢出的代价比它换来的占用率更大。")};
-    case Cause::IdleWarps:
-      return {tr("idle threads", "空闲的线程"),
-              tr("Let each thread do more before the threads thin out, and finish within one warp "
-                 "by shuffles.",
-                 "在工作线程变少之前让每个线程多做一些，并用洗牌指令在一个线程束内收尾。")};
-    case Cause::FloatDivision:
-      return {tr("divisions and square roots", "除法和开方"),
-              tr("Multiply by a reciprocal that is computed once, or use rsqrtf and __fdividef "
-                 "where the last bits do not matter.",
-                 "改为乘以只算一次的倒数；不在意最后几位时，可以用 rsqrtf 和 __fdividef。")};
-    case Cause::ZeroOperands:
-      return {tr("zeros in divisions and roots", "除法和开方中的零"),
-              tr("If the zeros are only test data, profile with real data. Otherwise skip those "
-                 "cases, or use rsqrtf and __fdividef.",
-                 "如果这些零只是测试数据，请换用真实数据再分析；否则跳过这些情况，或改用 rsqrtf 和 "
-                 "__fdividef。")};
-    case Cause::Calls:
-      return {tr("function calls", "函数调用"),
-              tr("Let small functions be inlined: drop __noinline__, pointers to functions and "
-                 "recursion from the inner loop.",
-                 "让小函数能被内联：去掉内层循环中的 __noinline__、函数指针和递归。")};
-    case Cause::SwapLoop:
-      return {tr("a compare-and-swap loop", "“比较并交换”循环"),
-              tr("Use atomicAdd, atomicMax or the like, or combine the values of each block first.",
-                 "改用 atomicAdd、atomicMax 之类的操作，或先在每个线程块内汇总。")};
-    case Cause::ConstantMemory:
-      return {tr("constant memory", "常量内存"),
-              tr("Keep a table that each thread indexes differently in shared or global memory.",
-                 "各线程下标不同的查找表应放在共享内存或全局内存中。")};
-    case Cause::HostMemory:
-      return {tr("the link to the host", "与主机之间的链路"),
-              tr("Copy data that is used more than once to device memory first.",
-                 "会多次使用的数据应先复制到显存。")};
-    case Cause::Divergence:
-      return {tr("divergence", "分支发散"),
-              tr("Give the lanes of a warp the same path: branch on whole warps, pack the working "
-                 "threads together, or group similar work.",
-                 "让同一线程束走同一条路径：按整个线程束分支、把工作的线程排在一起，或把相似的任务"
-                 "归为一组。")};
-    case Cause::IntegerDivision:
-      return {tr("integer division", "整数除法"),
-              tr("Make the divisor a compile-time constant, use a mask or a shift, or compute the "
-                 "index without dividing.",
-                 "把除数改成编译期常量、改用掩码或移位，或换一种不用除法的下标算法。")};
-    case Cause::Instructions:
-      return {tr("the number of instructions", "指令数量"),
-              tr("Spend fewer on loops and indices: do more per thread, unroll with compile-time "
-                 "sizes, or use wider loads and warp shuffles.",
-                 "减少花在循环和下标上的指令：让每个线程多做一些、用编译期常量展开循环，或使用更宽"
-                 "的加载和线程束洗牌。")};
-    case Cause::Fp32:
-      return {tr("FP32 arithmetic", "FP32 运算"),
-              tr("That is where a kernel should be. Only fewer operations, or tensor cores, will "
-                 "help much.",
-                 "这正是理想的状态。只有减少运算量或使用张量核心才会明显更快。")};
-    case Cause::Fp64:
-      return {
-          tr("FP64 arithmetic", "FP64 运算"),
-          tr("Use float where it is enough, and look for literals such as 0.5 that lack their f.",
-             "精度够用时改用 float，并检查 0.5 这类字面量是否漏写了 f。")};
-    case Cause::Fp16:
-      return {tr("FP16 arithmetic", "FP16 运算"),
-              tr("Work on pairs with half2, or use tensor cores.",
-                 "用 half2 成对计算，或使用张量核心。")};
-    case Cause::SpecialFunctions:
-      return {tr("special functions", "特殊函数"),
-              tr("Compute each once and reuse it, move it out of the loop, or multiply by a "
-                 "reciprocal.",
-                 "算一次后重复使用、移到循环之外，或改为乘以倒数。")};
-    case Cause::TensorCores:
-      return {
-          tr("the tensor cores", "张量核心"),
-          tr("That is where a kernel should be. Only fewer operations, or a narrower type, will "
-             "help much.",
-             "这正是理想的状态。只有减少运算量或使用更窄的类型才会明显更快。")};
-    case Cause::GlobalAtomics:
-      return {tr("global atomics", "全局内存原子操作"),
-              tr("Add up within the warp or in shared memory first, and make one atomic per block.",
-                 "先在线程束内或共享内存中汇总，每个线程块只做一次原子操作。")};
-    case Cause::SharedAtomics:
-      return {
-          tr("shared-memory atomics", "共享内存原子操作"),
-          tr("Add up in registers or with shuffles first, or keep several copies of the "
-             "counters. On floats each one is a retry loop.",
-             "先在寄存器中或用洗牌指令汇总，或保留多份计数器。浮点数的这类操作是一个重试循环。")};
-    case Cause::SmallGrid:
-      return {tr("too small a grid", "网格太小"),
-              tr("Split the work over more blocks and threads, several blocks for every SM.",
-                 "把工作分给更多的线程块和线程，让每个 SM 都分到几个线程块。")};
-    case Cause::LowOccupancy:
-      return {tr("low occupancy", "占用率低"),
-              tr("Try other block sizes and less of that resource in `warplab occupancy`, or give "
-                 "each thread more independent work.",
-                 "用 `warplab occupancy` "
-                 "试试别的线程块大小并少用该资源，或给每个线程更多互不依赖的工作。")};
-    case Cause::UnevenBlocks:
-      return {tr("uneven work", "负载不均"),
-              tr("Split the long tasks over more threads, or start them first.",
-                 "把耗时长的任务分给更多线程，或让它们先开始。")};
-    case Cause::WaitingForBlocks:
-      return {tr("waiting for other blocks", "等待其他线程块"),
-              tr("Use an atomic operation in place of a lock, publish partial results early, or "
-                 "finish in a second kernel.",
-                 "用原子操作代替锁、尽早发布部分结果，或用第二个核函数收尾。")};
-    case Cause::Barriers:
-      return {tr("waiting at barriers", "屏障等待"),
-              tr("Do more per thread between barriers, and finish within a warp by shuffles.",
-                 "让每个线程在屏障之间多做一些，并用洗牌指令完成线程束内的收尾。")};
-    case Cause::WaitingForLoads:
-      return {tr("memory latency", "访存延迟"),
-              tr("Load several elements per thread before using any: unroll, mark pointers "
-                 "__restrict__, or load float4.",
-                 "让每个线程先发出多次加载再使用结果：展开循环、给指针加 __restrict__，或按 float4 "
-                 "加载。")};
-    case Cause::DependentInstructions:
-      return {tr("instruction latency", "指令延迟"),
-              tr("Keep several independent sums per thread, unroll the loop, or run more warps.",
-                 "让每个线程维护多个互不依赖的累加值、展开循环，或运行更多线程束。")};
-    case Cause::TinyKernel:
-      return {
-          tr("launch overhead", "启动开销"),
-          tr("Profile a larger input to see what else would limit it. If this is the real size, "
-             "fuse kernels or use a CUDA graph.",
-             "用更大的输入才能看出别的瓶颈。如果实际规模就这么小，可以融合核函数或使用 CUDA 图。")};
-    case Cause::TinyBlocks:
-      break;
-  }
-  return {tr("starting blocks", "线程块的启动速度"),
-          tr("Use larger blocks, or fewer blocks with a grid-stride loop.",
-             "使用更大的线程块，或减少线程块数并改用网格跨步循环。")};
-}
+// In the order of Cause.
+constexpr auto kCauseFacts = std::to_array<CauseFacts>({
+    {"streaming", "memory bandwidth", "显存带宽",
+     "Little of that is wasted, so only moving less will help: fuse it with a neighbouring kernel, "
+     "or use smaller types.",
+     "这些流量几乎没有浪费，只有少搬数据才会更快：与相邻的核函数融合，或改用更小的类型。"},
+    {"rereading", "reading the same data again", "重复读取相同的数据",
+     "Load a tile once into shared memory or registers and reuse it, or make the tiles larger.",
+     "把一块数据一次读入共享内存或寄存器后反复使用，或加大分块。"},
+    {"uncoalesced_loads", "uncoalesced loads", "未合并的加载",
+     "Let neighbouring threads read neighbouring addresses: put threadIdx.x in the last index, or "
+     "turn an array of structures into a structure of arrays.",
+     "让相邻线程读取相邻地址：把 threadIdx.x 放在最后一维下标，或把结构体数组改为数组结构体。"},
+    {"uncoalesced_stores", "uncoalesced stores", "未合并的存储",
+     "Let neighbouring threads write neighbouring addresses; if the data must change order, "
+     "reorder it in a shared-memory tile.",
+     "让相邻线程写入相邻地址；如果数据必须换序，先在共享内存的分块中重排。"},
+    {"contended_stores", "stores to one place", "集中写入同一处",
+     "Keep the value in a register and write it once, from one thread of each block.",
+     "把值留在寄存器中，最后由每个线程块的一个线程写入一次。"},
+    {"repeated_stores", "a running result in global memory", "放在全局内存中的中间结果",
+     "Keep it in a local variable, and store it once after the loop.",
+     "把它放在局部变量中，循环结束后只写入一次。"},
+    {"cached_loads", "the number of global accesses", "全局访存的次数",
+     "Use each loaded value more than once: compute several results per thread, tile through "
+     "shared memory, or load float4.",
+     "让每个读入的值多用几次：每个线程计算多个结果、用共享内存分块，或按 float4 加载。"},
+    {"bank_conflicts", "shared-memory bank conflicts", "共享内存的存储体冲突",
+     "Spread a warp's lanes over the 32 banks: pad each row by one element, swizzle the index, or "
+     "give neighbouring threads neighbouring words.",
+     "让线程束的访问分散到 32 "
+     "个存储体：每行填充一个元素、对下标做异或重排，或让相邻线程访问相邻的字。"},
+    {"shared_traffic", "shared-memory bandwidth", "共享内存带宽",
+     "Keep values in registers, and compute several results per thread from each one that is "
+     "loaded.",
+     "把数据留在寄存器中，让每个线程用读入的每个值计算多个结果。"},
+    {"local_memory", "local memory", "局部内存",
+     "An array stays in registers only if every index is a constant: unroll its loops, shrink it, "
+     "or move it to shared memory.",
+     "只有下标全是常量时数组才会留在寄存器中：展开循环、缩小数组，或改放共享内存。"},
+    {"spills", "register spills", "寄存器溢出",
+     "Ask for fewer blocks in __launch_bounds__, or drop -maxrregcount: a spill costs more than "
+     "the occupancy that it buys.",
+     "减少 __launch_bounds__ 要求的线程块数，或去掉 "
+     "-maxrregcount：溢出的代价比它换来的占用率更大。"},
+    {"constant_memory", "constant memory", "常量内存",
+     "Keep a table that each thread indexes differently in shared or global memory.",
+     "各线程下标不同的查找表应放在共享内存或全局内存中。"},
+    {"host_memory", "the link to the host", "与主机之间的链路",
+     "Copy data that is used more than once to device memory first.",
+     "会多次使用的数据应先复制到显存。"},
+    {"divergence", "divergence", "分支发散",
+     "Give the lanes of a warp the same path: branch on whole warps, pack the working threads "
+     "together, or group similar work.",
+     "让同一线程束走同一条路径：按整个线程束分支、把工作的线程排在一起，或把相似的任务归为一组。"},
+    {"idle_warps", "idle threads", "空闲的线程",
+     "Let each thread do more before the threads thin out, and finish within one warp by shuffles.",
+     "在工作线程变少之前让每个线程多做一些，并用洗牌指令在一个线程束内收尾。"},
+    {"integer_division", "integer division", "整数除法",
+     "Make the divisor a compile-time constant, use a mask or a shift, or compute the index "
+     "without dividing.",
+     "把除数改成编译期常量、改用掩码或移位，或换一种不用除法的下标算法。"},
+    {"float_division", "divisions and square roots", "除法和开方",
+     "Multiply by a reciprocal that is computed once, or use rsqrtf and __fdividef where the last "
+     "bits do not matter.",
+     "改为乘以只算一次的倒数；不在意最后几位时，可以用 rsqrtf 和 __fdividef。"},
+    {"zero_operands", "zeros in divisions and roots", "除法和开方中的零",
+     "If the zeros are only test data, profile with real data. Otherwise skip those cases, or use "
+     "rsqrtf and __fdividef.",
+     "如果这些零只是测试数据，请换用真实数据再分析；否则跳过这些情况，或改用 rsqrtf 和 "
+     "__fdividef。"},
+    {"calls", "function calls", "函数调用",
+     "Let small functions be inlined: drop __noinline__, pointers to functions and recursion from "
+     "the inner loop.",
+     "让小函数能被内联：去掉内层循环中的 __noinline__、函数指针和递归。"},
+    {"instructions", "the number of instructions", "指令数量",
+     "Spend fewer on loops and indices: do more per thread, unroll with compile-time sizes, or use "
+     "wider loads and warp shuffles.",
+     "减少花在循环和下标上的指令：让每个线程多做一些、用编译期常量展开循环，或使用更宽的加载和线程"
+     "束洗牌。"},
+    {"fp32", "FP32 arithmetic", "FP32 运算",
+     "That is where a kernel should be. Only fewer operations, or tensor cores, will help much.",
+     "这正是理想的状态。只有减少运算量或使用张量核心才会明显更快。"},
+    {"fp64", "FP64 arithmetic", "FP64 运算",
+     "Use float where it is enough, and look for literals such as 0.5 that lack their f.",
+     "精度够用时改用 float，并检查 0.5 这类字面量是否漏写了 f。"},
+    {"fp16", "FP16 arithmetic", "FP16 运算", "Work on pairs with half2, or use tensor cores.",
+     "用 half2 成对计算，或使用张量核心。"},
+    {"special_functions", "special functions", "特殊函数",
+     "Compute each once and reuse it, move it out of the loop, or multiply by a reciprocal.",
+     "算一次后重复使用、移到循环之外，或改为乘以倒数。"},
+    {"tensor_cores", "the tensor cores", "张量核心",
+     "That is where a kernel should be. Only fewer operations, or a narrower type, will help much.",
+     "这正是理想的状态。只有减少运算量或使用更窄的类型才会明显更快。"},
+    {"global_atomics", "global atomics", "全局内存原子操作",
+     "Add up within the warp or in shared memory first, and make one atomic per block.",
+     "先在线程束内或共享内存中汇总，每个线程块只做一次原子操作。"},
+    {"shared_atomics", "shared-memory atomics", "共享内存原子操作",
+     "Add up in registers or with shuffles first, or keep several copies of the counters. On "
+     "floats each one is a retry loop.",
+     "先在寄存器中或用洗牌指令汇总，或保留多份计数器。浮点数的这类操作是一个重试循环。"},
+    {"swap_loop", "a compare-and-swap loop", "“比较并交换”循环",
+     "Use atomicAdd, atomicMax or the like, or combine the values of each block first.",
+     "改用 atomicAdd、atomicMax 之类的操作，或先在每个线程块内汇总。"},
+    {"small_grid", "too small a grid", "网格太小",
+     "Split the work over more blocks and threads, several blocks for every SM.",
+     "把工作分给更多的线程块和线程，让每个 SM 都分到几个线程块。"},
+    {"low_occupancy", "low occupancy", "占用率低",
+     "Try other block sizes and less of that resource in `warplab occupancy`, or give each thread "
+     "more independent work.",
+     "用 `warplab occupancy` 试试别的线程块大小并少用该资源，或给每个线程更多互不依赖的工作。"},
+    {"uneven_blocks", "uneven work", "负载不均",
+     "Split the long tasks over more threads, or start them first.",
+     "把耗时长的任务分给更多线程，或让它们先开始。"},
+    {"waiting_for_blocks", "waiting for other blocks", "等待其他线程块",
+     "Use an atomic operation in place of a lock, publish partial results early, or finish in a "
+     "second kernel.",
+     "用原子操作代替锁、尽早发布部分结果，或用第二个核函数收尾。"},
+    {"barriers", "waiting at barriers", "屏障等待",
+     "Do more per thread between barriers, and finish within a warp by shuffles.",
+     "让每个线程在屏障之间多做一些，并用洗牌指令完成线程束内的收尾。"},
+    {"waiting_for_loads", "memory latency", "访存延迟",
+     "Load several elements per thread before using any: unroll, mark pointers __restrict__, or "
+     "load float4.",
+     "让每个线程先发出多次加载再使用结果：展开循环、给指针加 __restrict__，或按 float4 加载。"},
+    {"dependent_instructions", "instruction latency", "指令延迟",
+     "Keep several independent sums per thread, unroll the loop, or run more warps.",
+     "让每个线程维护多个互不依赖的累加值、展开循环，或运行更多线程束。"},
+    {"tiny_kernel", "launch overhead", "启动开销",
+     "Profile a larger input to see what else would limit it. If this is the real size, fuse "
+     "kernels or use a CUDA graph.",
+     "用更大的输入才能看出别的瓶颈。如果实际规模就这么小，可以融合核函数或使用 CUDA 图。"},
+    {"tiny_blocks", "starting blocks", "线程块的启动速度",
+     "Use larger blocks, or fewer blocks with a grid-stride loop.",
+     "使用更大的线程块，或减少线程块数并改用网格跨步循环。"},
+});
+static_assert(kCauseFacts.size() == kCauses);
+
+const CauseFacts& facts_of(Cause cause) { return kCauseFacts[static_cast<u8>(cause)]; }
 
 // The library's costly functions by their names in double precision, the costliest first.
 constexpr auto kCostlyFunctions = std::to_array<std::string_view>(
@@ -215,9 +164,8 @@ constexpr auto kCostlyFunctions = std::to_array<std::string_view>(
 
 bool calls_function(std::string_view code, std::string_view name) {
   for (auto at = code.find(name); at != code.npos; at = code.find(name, at + 1)) {
-    const char before = at == 0 ? ' ' : code[at - 1];
     const auto after = code.find_first_not_of(' ', at + name.size());
-    const bool starts = std::isalnum(static_cast<unsigned char>(before)) == 0 && before != '_';
+    const bool starts = at == 0 || !is_identifier_character(code[at - 1]);
     if (starts && after != code.npos && code[after] == '(') return true;
   }
   return false;
@@ -284,7 +232,12 @@ std::string further_advice(const LaunchProfile& launch) {
 
 }  // namespace
 
-std::string describe(Cause cause) { return wording_of(cause).name; }
+std::string_view name_of(Cause cause) { return facts_of(cause).name; }
+
+std::string describe(Cause cause) {
+  const CauseFacts& facts = facts_of(cause);
+  return std::string(language() == Language::Chinese ? facts.chinese : facts.english);
+}
 
 std::string advice_on(const LaunchProfile& launch) {
   const Estimate& estimate = launch.estimate;
@@ -295,8 +248,9 @@ std::string advice_on(const LaunchProfile& launch) {
                             line->counters.double_operations() > line->counters.float_operations());
     return culprit_advice(estimate.culprit, in_double);
   }
-  std::string further = further_advice(launch);
-  return further.empty() ? wording_of(estimate.cause).advice : further;
+  if (std::string further = further_advice(launch); !further.empty()) return further;
+  const CauseFacts& facts = facts_of(estimate.cause);
+  return std::string(language() == Language::Chinese ? facts.chinese_advice : facts.english_advice);
 }
 
 std::string culprit_in(std::string_view code, Cause cause) {
