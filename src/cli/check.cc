@@ -5,7 +5,6 @@
 
 #include "cli/options.h"
 #include "cli/session.h"
-#include "cli/shortfall.h"
 #include "report/finding_json.h"
 #include "report/render/finding_text.h"
 #include "report/render/sarif.h"
@@ -59,14 +58,14 @@ class CheckReporter final : public Reporter {
     }
   }
 
-  Result<int> finish(int program_status, Outputs& outputs) override {
+  int finish(int program_status, Outputs& outputs) override {
     explain_omissions(outputs);
     using enum report::Coverage;
     const std::string summary =
         report::summary_of(findings_, suppressed_,
-                           !outputs.shortfall                        ? Whole
-                           : outputs.shortfall->reason == kUnwatched ? SomeLaunches
-                                                                     : CutShort);
+                           !outputs.shortfall                                ? Whole
+                           : outputs.shortfall->reason == report::kUnwatched ? SomeLaunches
+                                                                             : CutShort);
     outputs.terminal.print(fmt::format("warplab check: {}\n", summary));
     outputs.json.set_field("suppressed", std::to_string(suppressed_));
     if (outputs.html) outputs.write_page(report::findings_page(findings_, summary, style(outputs)));
@@ -103,19 +102,13 @@ class CheckReporter final : public Reporter {
     }
   }
 
-  report::TextStyle style(const Outputs& outputs) {
-    const auto source = [this](const std::string& file) -> std::span<const std::string> {
-      const auto [entry, is_new] = sources_.try_emplace(file);
-      if (is_new) entry->second = report::source_lines(file);
-      return entry->second;
-    };
-    return {source, folder_, outputs.terminal.has_colour()};
+  report::TextStyle style(const Outputs& outputs) const {
+    return {outputs.source, folder_, outputs.terminal.has_colour()};
   }
 
   bool strict_;
   std::string main_file_;
   std::string folder_ = real_path(".");
-  std::map<std::string, Strings> sources_;
   std::vector<Finding> findings_;
   std::map<std::tuple<report::FindingKind, std::string, u32>, std::optional<pid_t>> first_seen_in_;
   u64 suppressed_ = 0;

@@ -19,12 +19,6 @@
 namespace warplab::cli {
 namespace {
 
-Result<> choose_language(const std::string& name) {
-  if (name != "en" && name != "zh") return failure(tr("expected en or zh", "应为 en 或 zh"));
-  set_language(name == "zh" ? Language::Chinese : Language::English);
-  return {};
-}
-
 // --lang comes out first, wherever it stands, since even help and mistakes are in that language.
 Result<Strings> take_language(const Strings& words) {
   set_language(report::Settings::from_environment().language);
@@ -44,9 +38,9 @@ Result<Strings> take_language(const Strings& words) {
     }
     std::string name(line_after(*word, "="));
     if (*word == "--lang" && word + 1 != words.end()) name = *++word;
-    if (const Result<> chosen = choose_language(name); !chosen) {
-      return failure(fmt::format("--lang {}: {}", name, chosen.error().message));
-    }
+    if (name != "en" && name != "zh")
+      return failure(fmt::format("--lang {}: {}", name, tr("expected en or zh", "应为 en 或 zh")));
+    set_language(name == "zh" ? Language::Chinese : Language::English);
   }
   rest.insert(rest.end(), word, words.end());
   return rest;

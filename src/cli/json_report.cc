@@ -48,10 +48,6 @@ void JsonReport::add_message(const report::Message& message) {
   add_item(messages_, report::to_line(object));
 }
 
-void JsonReport::set_diagnostics(const std::string& text) {
-  if (!text.empty()) set_field("compiler_output", report::to_line(text));
-}
-
 void JsonReport::set_field(const std::string& name, std::string json) {
   fields_[name] = std::move(json);
 }

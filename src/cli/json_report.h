@@ -25,8 +25,6 @@ class JsonReport {
   void add_launch(std::string_view json);
   void add_finding(std::string_view json);
   void add_message(const report::Message& message);
-  // The compiler's own words.
-  void set_diagnostics(const std::string& text);
   void set_field(const std::string& name, std::string json);
 
   Result<> finish(int exit_status, const std::optional<report::Shortfall>& shortfall);

@@ -22,6 +22,14 @@ Option text_option(std::string name, std::string value_name, std::string help, s
           }};
 }
 
+Option list_option(std::string name, std::string value_name, std::string help, Strings& into) {
+  return {std::move(name), std::move(value_name), std::move(help),
+          [&into](const std::string& value) -> Result<> {
+            into.push_back(value);
+            return {};
+          }};
+}
+
 Option count_option(std::string name, std::string help, u32& into, u32 least, u32 most) {
   return {std::move(name), "N", std::move(help), [=, &into](const std::string& value) -> Result<> {
             const char* end = value.data() + value.size();

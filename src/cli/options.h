@@ -10,6 +10,7 @@ namespace warplab::cli {
 
 Option switch_option(std::string name, std::string help, bool& into);
 Option text_option(std::string name, std::string value_name, std::string help, std::string& into);
+Option list_option(std::string name, std::string value_name, std::string help, Strings& into);
 Option count_option(std::string name, std::string help, u32& into, u32 least = 0,
                     u32 most = std::numeric_limits<u32>::max());
 Option gpu_option(std::string& into);

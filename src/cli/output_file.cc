@@ -1,20 +1,12 @@
 #include "cli/output_file.h"
 
 #include <cerrno>
-#include <cstring>
 
 #include "support/language.h"
 #include "toolchain/elf_file.h"
 #include "toolchain/sources/sources.h"
 
 namespace warplab::cli {
-namespace {
-
-std::unexpected<Error> cannot_write(const std::string& name) {
-  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", name, std::strerror(errno)));
-}
-
-}  // namespace
 
 Result<OutputFile> OutputFile::open(const std::string& name) {
   if (name == "-") return OutputFile(name, Stream(stdout, std::fflush));
@@ -23,7 +15,7 @@ Result<OutputFile> OutputFile::open(const std::string& name) {
                       "{} 看起来是一个程序，不会用报告覆盖它", name));
   }
   Stream stream(std::fopen(name.c_str(), "we"), std::fclose);
-  if (!stream) return cannot_write(name);
+  if (!stream) return cannot_write(name, errno);
   return OutputFile(name, std::move(stream));
 }
 
@@ -33,7 +25,8 @@ void OutputFile::write(std::string_view text) {
 
 Result<> OutputFile::close() {
   const Stream stream = std::move(stream_);
-  if (std::fflush(stream.get()) != 0 || std::ferror(stream.get()) != 0) return cannot_write(name_);
+  if (std::fflush(stream.get()) != 0 || std::ferror(stream.get()) != 0)
+    return cannot_write(name_, errno);
   return {};
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <memory>
 
 #include "cli/course_address.h"
@@ -38,17 +37,15 @@ Result<ProfileSummary> load_report(const std::string& file, const std::string& k
   const Result<std::string> text = read_file(file);
   if (!text) return std::unexpected(text.error());
   Result<ProfileSummary> summary = report::read_saved_profile(*text, kernel_filter);
-  if (summary && text->contains("\"incomplete\"")) {
-    const report::Json why = report::Json::parse(*text).value("incomplete", report::Json());
-    const std::string cause = report::read_text(why, "message");
-    if (!cause.empty()) {
-      Terminal().show(
-          {report::Severity::Warning, tr("{} is incomplete: {}", "{} 不完整：{}", file, cause)});
-    }
+  if (!summary) {
+    return failure(tr("cannot use {} as a saved profile: {}", "无法把 {} 用作已保存的性能报告：{}",
+                      file, summary.error().message));
   }
-  if (summary) return summary;
-  return failure(tr("cannot use {} as a saved profile: {}", "无法把 {} 用作已保存的性能报告：{}",
-                    file, summary.error().message));
+  if (!text->contains("\"incomplete\"")) return summary;
+  const report::Json why = report::Json::parse(*text).value("incomplete", report::Json());
+  if (const std::string cause = report::read_text(why, "message"); !cause.empty())
+    Terminal().warn(tr("{} is incomplete: {}", "{} 不完整：{}", file, cause));
+  return summary;
 }
 
 Result<Baselines> load_reports(const Strings& files, const std::string& kernel_filter) {
@@ -61,50 +58,36 @@ Result<Baselines> load_reports(const Strings& files, const std::string& kernel_f
   return reports;
 }
 
-// Writes a profile as text and, if asked, as a page.
-class Presenter {
- public:
-  Presenter(const ProfileSummary& summary, const std::string& file,
-            std::span<const report::Baseline> baselines, const std::string& kernel_filter)
-      : view_{.summary = summary,
-              .baselines = baselines,
-              .file = file,
-              .peaks = toolchain::peaks_of(summary.gpu()),
-              .kernel_filter = kernel_filter,
-              .source = [this](const std::string& name) { return lines_of(name); }} {}
-
-  void present(Outputs& outputs, bool explains_emptiness = true) const {
-    const bool libraries_suffice =
-        !view_.summary.library_calls().empty() && view_.kernel_filter.empty();
-    if (view_.summary.kernels().empty() && !libraries_suffice && explains_emptiness)
-      outputs.show({report::Severity::Warning, why_empty()});
-    if (!view_.summary.kernels().empty() || view_.summary.activity_count() != 0) {
-      outputs.terminal.print(report::profile_text(view_, outputs.terminal.has_colour()));
-    }
-    if (!outputs.html) return;
-    outputs.write_page(report::profile_html(view_, course_address()));
+std::string why_empty(const std::string& kernel_filter) {
+  if (kernel_filter.empty()) {
+    return tr("no kernel ran, so there is none to profile", "没有核函数运行，因此没有可分析的内容");
   }
+  return tr("no kernel with '{}' in its name ran; leave out --kernel to see their names",
+            "没有运行过名字包含“{}”的核函数；去掉 --kernel 即可看到所有名字", kernel_filter);
+}
 
- private:
-  std::string why_empty() const {
-    if (view_.kernel_filter.empty()) {
-      return tr("no kernel ran, so there is none to profile",
-                "没有核函数运行，因此没有可分析的内容");
-    }
-    return tr("no kernel with '{}' in its name ran; leave out --kernel to see their names",
-              "没有运行过名字包含“{}”的核函数；去掉 --kernel 即可看到所有名字",
-              view_.kernel_filter);
+// Writes a profile as text and, if asked, as a page. The view gets its peaks and source here.
+void present(report::ProfileView view, Outputs& outputs, bool explains_emptiness = true) {
+  const ProfileSummary& summary = view.summary;
+  view.peaks = toolchain::peaks_of(summary.gpu());
+  view.source = outputs.source;
+  const bool libraries_suffice = !summary.library_calls().empty() && view.kernel_filter.empty();
+  if (summary.kernels().empty() && !libraries_suffice && explains_emptiness)
+    outputs.show({report::Severity::Warning, why_empty(view.kernel_filter)});
+  if (!summary.kernels().empty() || summary.activity_count() != 0) {
+    outputs.terminal.print(report::profile_text(view, outputs.terminal.has_colour()));
   }
+  if (outputs.html) outputs.write_page(report::profile_html(view, course_address()));
+}
 
-  std::span<const std::string> lines_of(const std::string& file) {
-    const auto [entry, is_new] = sources_.try_emplace(file);
-    if (is_new) entry->second = report::source_lines(file);
-    return entry->second;
-  }
-
-  std::map<std::string, std::vector<std::string>> sources_;
-  report::ProfileView view_;
-};
+// The library's functions are inlined without a trace, so only the source can name them.
+std::string culprit_of(const report::Estimate& estimate, const report::SourceLookup& lines_of) {
+  if (!estimate.where) return "";
+  const auto lines = lines_of(estimate.where->file);
+  const u32 index = estimate.where->line - 1;
+  if (index >= lines.size()) return "";
+  return report::culprit_in(source::code_only(lines[index]), estimate.cause);
+}
 
 class ProfileReporter final : public Reporter {
  public:
@@ -112,23 +95,22 @@ class ProfileReporter final : public Reporter {
                   report::Focus chosen)
       : card_(card), log_(log), baselines_(std::move(baselines)), chosen_(std::move(chosen)) {}
 
-  void receive(const report::Record& /*record*/, Outputs& /*outputs*/) override {}
-
-  Result<int> finish(int program_status, Outputs& outputs) override {
+  int finish(int program_status, Outputs& outputs) override {
     ProfileSummary summary{std::string(card_.name)};
     const bool shortens = outputs.json.is_wanted() && log_.count_repeats() > kMostRepeatsInFull;
     if (shortens) outputs.json.set_schema(report::kSchemaWithRepeats);
     log_.read(
         [&](report::LoggedLaunch& logged, bool repeats) {
           auto& [launch, json, first] = logged;
-          if (!repeats) launch.estimate.culprit = culprit_of(launch);
+          if (!repeats) launch.estimate.culprit = culprit_of(launch.estimate, outputs.source);
           if (!repeats && !launch.estimate.culprit.empty()) json = report::to_json(launch);
           summary.add(launch);
           outputs.json.add_launch(repeats && shortens ? report::repeat_json(launch, first) : json);
         },
         [&](const report::Activity& activity) { summary.add(activity); });
     // The session has said so if --launch matched nothing.
-    Presenter(summary, "", baselines_, chosen_.kernel).present(outputs, chosen_.launch == 0);
+    present({.summary = summary, .baselines = baselines_, .kernel_filter = chosen_.kernel}, outputs,
+            chosen_.launch == 0);
     if (outputs.json.is_wanted()) {
       outputs.json.set_field("metric_kinds", report::metric_kinds_json());
       outputs.json.set_field("program", report::program_json(summary));
@@ -138,21 +120,9 @@ class ProfileReporter final : public Reporter {
   }
 
  private:
-  // The library's functions are inlined without a trace, so only the source can name them.
-  std::string culprit_of(const report::LaunchProfile& launch) {
-    const auto& where = launch.estimate.where;
-    if (!where) return "";
-    const auto [entry, is_new] = sources_.try_emplace(where->file);
-    if (is_new) entry->second = report::source_lines(where->file);
-    if (where->line - 1 >= entry->second.size()) return "";
-    return report::culprit_in(source::code_only(entry->second[where->line - 1]),
-                              launch.estimate.cause);
-  }
-
   const gpu::Gpu& card_;
   const report::ProfileLog& log_;
   Baselines baselines_;
-  std::map<std::string, std::vector<std::string>> sources_;
   report::Focus chosen_;
 };
 
@@ -173,9 +143,11 @@ Result<int> show_saved(const ProfileOptions& options, std::span<const report::Ba
     if (!page) return std::unexpected(page.error());
     outputs.html = std::move(*page);
   }
-  Presenter(reports.back().summary, reports.back().file, reports.first(reports.size() - 1),
-            options.kernel())
-      .present(outputs);
+  present({.summary = reports.back().summary,
+           .baselines = reports.first(reports.size() - 1),
+           .file = reports.back().file,
+           .kernel_filter = options.kernel()},
+          outputs);
   const Result<> closed = outputs.html ? outputs.html->close() : Result<>();
   return closed ? Result<int>(0) : std::unexpected(closed.error());
 }
@@ -243,13 +215,10 @@ Command profile_command() {
                         "较大的网格只运行 {} 个线程块，再按比例放大数值", kDefaultSampleBlocks),
                      options->samples),
        sample_blocks_option(options->settings.sample_blocks),
-       Option{"--compare", "FILE.json",
-              tr("show what changed since reports saved with --json; it takes several",
-                 "与用 --json 保存的报告比较，显示变化；可以给出多份"),
-              [files = &options->baselines](const std::string& file) {
-                files->push_back(file);
-                return Result<>();
-              }}});
+       list_option("--compare", "FILE.json",
+                   tr("show what changed since reports saved with --json; it takes several",
+                      "与用 --json 保存的报告比较，显示变化；可以给出多份"),
+                   options->baselines)});
   command.execute = [options](const Arguments& arguments) { return profile(*options, arguments); };
   return command;
 }

@@ -28,4 +28,7 @@ struct ProgramOptions {
 // A command with those options, to which the caller adds its own and `execute`.
 Command program_command(ProgramOptions& options, std::string summary);
 
+// Refuses the options that mean nothing without --thread.
+Result<> check_focus(const report::Settings& settings);
+
 }  // namespace warplab::cli

@@ -22,24 +22,21 @@ class RunReporter final : public Reporter {
                             as_text(launch->grid), as_text(launch->block))];
   }
 
-  Result<int> finish(int program_status, Outputs& outputs) override {
-    outputs.write_page({"warplab run", body(program_status)});
+  int finish(int program_status, Outputs& outputs) override {
+    std::string rows;
+    for (const auto& [cells, count] : launches_)
+      rows += fmt::format("<tr>{}<td>{}\n", cells, count);
+    const std::string body = fmt::format(
+        "<h1>warplab run</h1>\n<p>{}\n<table><tr>{}\n{}</table>\n",
+        tr("The program ended with status {}. For counters and timings, use warplab profile.",
+           "程序以状态 {} 结束。要查看计数器和耗时，请使用 warplab profile。", program_status),
+        tr("<th>Kernel<th>Grid<th>Block<th>Launches", "<th>核函数<th>网格<th>线程块<th>启动次数"),
+        rows);
+    outputs.write_page({"warplab run", body});
     return program_status;
   }
 
  private:
-  std::string body(int status) const {
-    std::string rows;
-    for (const auto& [cells, count] : launches_)
-      rows += fmt::format("<tr>{}<td>{}\n", cells, count);
-    return fmt::format(
-        "<h1>warplab run</h1>\n<p>{}\n<table><tr>{}\n{}</table>\n",
-        tr("The program ended with status {}. For counters and timings, use warplab profile.",
-           "程序以状态 {} 结束。要查看计数器和耗时，请使用 warplab profile。", status),
-        tr("<th>Kernel<th>Grid<th>Block<th>Launches", "<th>核函数<th>网格<th>线程块<th>启动次数"),
-        rows);
-  }
-
   // By the cells that describe them.
   std::map<std::string, u64> launches_;
 };

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <future>
 
-#include "cli/focus_options.h"
 #include "cli/options.h"
 #include "cli/shortfall.h"
 #include "cli/tools.h"
+#include "report/json_fields.h"
 #include "toolchain/build.h"
 #include "toolchain/elf_file.h"
 #include "toolchain/process/aside.h"
@@ -66,23 +66,23 @@ class Session {
   Result<int> run() {
     const Result<toolchain::Exit> exit = build_and_run();
     if (!exit) give_up(exit.error());
-    Result<int> status = reporter_.finish(exit ? exit->status : kFailureStatus, outputs_);
+    int status = reporter_.finish(exit ? exit->status : kFailureStatus, outputs_);
     if (exit && exit->cap == toolchain::Cap::Time) status = kTimeoutStatus;
     // A test runner has a status of its own for a process that was stopped.
-    if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == kAtLaunchLimit)
+    if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == report::kAtLaunchLimit)
       status = kTimeoutStatus;
-    if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == kLostFindings)
+    if (status == 0 && outputs_.shortfall && outputs_.shortfall->reason == report::kLostFindings)
       status = kFailureStatus;
     if (!exit || exit->cap == toolchain::Cap::Memory || ending_.unsupported)
       status = kFailureStatus;
     if (toolchain::interruption() != 0) status = 128 + toolchain::interruption();
     outputs_.terminal.clear_progress();
 
-    Result<> written = outputs_.json.finish(status.value_or(kFailureStatus), outputs_.shortfall);
+    Result<> written = outputs_.json.finish(status, outputs_.shortfall);
     for (std::optional<OutputFile>* file : {&outputs_.html, &outputs_.sarif}) {
       if (written && *file) written = (*file)->close();
     }
-    return written ? status : std::unexpected(written.error());
+    return written ? Result<int>(status) : std::unexpected(written.error());
   }
 
  private:
@@ -139,7 +139,8 @@ class Session {
     if (!build) return std::unexpected(build.error());
 
     outputs_.terminal.print(build->diagnostics);
-    outputs_.json.set_diagnostics(build->diagnostics);
+    if (!build->diagnostics.empty())
+      outputs_.json.set_field("compiler_output", report::to_line(build->diagnostics));
     if (!build->program) outputs_.compiler_errors = build->diagnostics;
     for (const report::Message& message : build->messages) outputs_.show(message);
     return build->program;
@@ -179,11 +180,9 @@ class Session {
   }
 
   void receive(const report::Record& record) {
-    if (const auto* message = std::get_if<report::Message>(&record)) {
+    ending_.unsupported |= std::holds_alternative<report::Unsupported>(record);
+    if (const auto message = report::message_in(record)) {
       outputs_.show(*message);
-    } else if (const auto* unsupported = std::get_if<report::Unsupported>(&record)) {
-      ending_.unsupported = true;
-      outputs_.show({Severity::Error, unsupported->text, unsupported->where});
     } else if (const auto* launch = std::get_if<report::Launch>(&record)) {
       outputs_.json.add_launch(*launch);
     } else if (const auto* progress = std::get_if<report::Progress>(&record)) {
@@ -207,7 +206,7 @@ class Session {
     if (!outputs_.shortfall) return;
     if (ending_.was_killed()) {
       outputs_.show({Severity::Error, outputs_.shortfall->text});
-    } else if (outputs_.shortfall->reason == kAtLaunchLimit) {
+    } else if (outputs_.shortfall->reason == report::kAtLaunchLimit) {
       outputs_.show({Severity::Warning, outputs_.shortfall->text});
     } else if (options_.settings.command == report::Command::Check) {
       // The runtime has told of the cause. Only check goes on to give a verdict.
@@ -223,7 +222,7 @@ class Session {
     outputs_.show({unwatched == tally.launches() ? Severity::Warning : Severity::Note, text});
     // A profile says nothing of the other launches, but a check would pass for one of them all.
     if (options_.settings.command == report::Command::Check && !outputs_.shortfall)
-      outputs_.shortfall = {kUnwatched, text};
+      outputs_.shortfall = {report::kUnwatched, text};
   }
 
   const ProgramOptions& options_;

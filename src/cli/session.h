@@ -6,12 +6,14 @@
 #include "cli/terminal.h"
 #include "report/record.h"
 #include "report/render/html_page.h"
+#include "report/source_file.h"
 
 namespace warplab::cli {
 
 struct Outputs {
   Terminal terminal;
   JsonReport json;
+  report::SourceLookup source = report::cached_source_lines();
   // Open if they were asked for; the reporter writes them and the session closes them.
   std::optional<OutputFile> html;
   std::optional<OutputFile> sarif;
@@ -37,10 +39,10 @@ class Reporter {
 
   // Sees every record, after the session has shown those that it knows and has put any
   // report::Launch in the JSON.
-  virtual void receive(const report::Record& record, Outputs& outputs) = 0;
+  virtual void receive(const report::Record& /*record*/, Outputs& /*outputs*/) {}
   // Called once, however the program ended, and even if it never began. Returns the exit status,
   // usually the program's; a timeout or something unsupported then overrides it.
-  virtual Result<int> finish(int program_status, Outputs& outputs) = 0;
+  virtual int finish(int program_status, Outputs& outputs) = 0;
 };
 
 // Anything that is not a program is taken for source, so that "kernel.cu.txt" works too.

@@ -92,12 +92,12 @@ std::optional<Shortfall> shortfall_of(const Ending& ending, const Tally& tally) 
         tally);
   }
   if (tally.has_lost_findings()) {
-    return Shortfall{kLostFindings, tr("a finding could not be sent out of the program",
-                                       "有检查结果未能从程序中传出")};
+    return Shortfall{report::kLostFindings, tr("a finding could not be sent out of the program",
+                                               "有检查结果未能从程序中传出")};
   }
   if (tally.is_at_launch_limit()) {
     return cut_short(
-        kAtLaunchLimit,
+        report::kAtLaunchLimit,
         tr("the program was stopped at --max-launches", "程序达到 --max-launches 的上限，已被终止"),
         tally);
   }

@@ -8,11 +8,6 @@
 
 namespace warplab::cli {
 
-// Some of the values of Shortfall::reason.
-inline constexpr const char* kAtLaunchLimit = "launches";
-inline constexpr const char* kLostFindings = "lost";
-inline constexpr const char* kUnwatched = "unwatched";
-
 // All that is known about how a program ended.
 struct Ending {
   toolchain::Exit exit;

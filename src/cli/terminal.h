@@ -24,6 +24,7 @@ class Terminal {
   void print(std::string_view text);
   // A file under the current folder is named relative to it, as in findings.
   void show(report::Message message);
+  void warn(std::string text) { show({report::Severity::Warning, std::move(text)}); }
 
   // One line that later ones replace, shown on a terminal only. The cursor stays where it was, so
   // a line that the program has left unfinished survives.

@@ -1,16 +1,10 @@
 #include "report/finding_json.h"
 
 namespace warplab::report {
-namespace {
-
-std::string_view severity_of(const Finding& finding) {
-  return finding.is_error() ? "error" : "warning";
-}
-
-}  // namespace
 
 Json finding_json(const Finding& finding) {
-  Json object{{"kind", name_of(finding.kind)}, {"severity", severity_of(finding)}};
+  Json object{{"kind", name_of(finding.kind)},
+              {"severity", finding.is_error() ? "error" : "warning"}};
   write_place(object, finding.where);
   object["message"] = finding.message;
   if (finding.culprit) {

@@ -27,6 +27,28 @@ inline u64 read_count(const Json& object, const char* key) {
   return field != object.end() && field->is_number_unsigned() ? field->get<u64>() : 0;
 }
 
+// Null if there is none.
+inline const Json& read_field(const Json& object, std::string_view key) {
+  static const Json kNothing;
+  const auto field = object.find(key);
+  return field != object.end() ? *field : kNothing;
+}
+
+inline double read_amount(const Json& object, std::string_view key) {
+  const Json& field = read_field(object, key);
+  return field.is_number() ? field.get<double>() : 0;
+}
+
+inline bool read_switch(const Json& object, const char* key) {
+  return read_field(object, key) == true;
+}
+
+inline const Json& read_list(const Json& object, const char* key) {
+  static const Json kEmpty = Json::array();
+  const Json& field = read_field(object, key);
+  return field.is_array() ? field : kEmpty;
+}
+
 inline Json extent_json(Dim3 extent) { return Json::array({extent.x, extent.y, extent.z}); }
 
 inline Dim3 read_extent(const Json& object, const char* key) {

@@ -87,6 +87,13 @@ std::optional<Record> decode(std::string_view line) {
   return std::nullopt;
 }
 
+std::optional<Message> message_in(const Record& record) {
+  if (const auto* message = std::get_if<Message>(&record)) return *message;
+  const auto* unsupported = std::get_if<Unsupported>(&record);
+  if (unsupported == nullptr) return std::nullopt;
+  return Message{Severity::Error, unsupported->text, unsupported->where};
+}
+
 std::string to_text(const Message& message, bool colour) {
   std::string place;
   if (message.where && message.where->line != 0) {

@@ -63,6 +63,8 @@ std::string encode(const Record& record);
 // Nothing if the line is damaged, or of a type that this version does not know.
 std::optional<Record> decode(std::string_view line);
 
+// What the user is told of a Message or of something Unsupported.
+std::optional<Message> message_in(const Record& record);
 // "warplab: a.cu:12: warning: text", ending in a newline.
 std::string to_text(const Message& message, bool colour = false);
 

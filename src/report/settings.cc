@@ -9,6 +9,7 @@
 namespace warplab::report {
 namespace {
 
+constexpr std::array kCommandNames{"run", "check", "profile"};
 constexpr std::array kReuseNames{"off", "on", "eager"};
 
 }  // namespace
@@ -20,17 +21,7 @@ u32 environment_number(const char* name) {
   return number;
 }
 
-std::string_view name_of(Command command) {
-  switch (command) {
-    case Command::Check:
-      return "check";
-    case Command::Profile:
-      return "profile";
-    case Command::Run:
-      break;
-  }
-  return "run";
-}
+std::string_view name_of(Command command) { return kCommandNames[std::to_underlying(command)]; }
 
 Language language_of_locale() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <memory>
 #include <optional>
 #include <sstream>
 
@@ -90,6 +92,15 @@ std::vector<std::string> source_lines(const std::string& file) {
   std::vector<std::string> lines;
   for (std::string line; std::getline(text, line);) lines.push_back(line);
   return lines;
+}
+
+SourceLookup cached_source_lines() {
+  const auto files = std::make_shared<std::map<std::string, std::vector<std::string>>>();
+  return [files](const std::string& file) {
+    const auto [entry, is_new] = files->try_emplace(file);
+    if (is_new) entry->second = source_lines(file);
+    return std::span(entry->second);
+  };
 }
 
 }  // namespace warplab::report

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,5 +15,9 @@ std::string decode_source(std::string_view bytes);
 
 // None if it cannot be read.
 std::vector<std::string> source_lines(const std::string& file);
+
+using SourceLookup = std::function<std::span<const std::string>(const std::string& file)>;
+// It reads each file once. The lines last as long as it or any copy of it does.
+SourceLookup cached_source_lines();
 
 }  // namespace warplab::report

@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t\r";
 
-// Removes and returns what comes before the first of `separators`.
-std::string_view take_until(std::string_view& text, std::string_view separators) {
-  const std::string_view piece = text.substr(0, text.find_first_of(separators));
-  text.remove_prefix(std::min(piece.size() + 1, text.size()));
-  return piece;
-}
-
 bool matches(std::string_view pattern, std::string_view text) {
   if (!pattern.contains('*')) return pattern == text;
   const std::string_view head = take_until(pattern, "*");

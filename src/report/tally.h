@@ -75,4 +75,9 @@ struct Shortfall {
   std::string kernel;
 };
 
+// Some of the values of Shortfall::reason.
+inline constexpr const char* kAtLaunchLimit = "launches";
+inline constexpr const char* kLostFindings = "lost";
+inline constexpr const char* kUnwatched = "unwatched";
+
 }  // namespace warplab::report

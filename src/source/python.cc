@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "support/text.h"
+
 namespace warplab::source {
 namespace {
-
-std::string_view without_margins(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 bool is_dotted_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
@@ -42,8 +39,8 @@ std::string tensor_made_by(std::string_view line) {
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos || line.contains(';')) return "";
   const std::string_view target = line.substr(0, equals);
-  const std::string_view name = without_margins(target.substr(0, target.find(':')));
-  const std::string_view value = without_margins(line.substr(equals + 1));
+  const std::string_view name = trimmed(target.substr(0, target.find(':')), " \t");
+  const std::string_view value = trimmed(line.substr(equals + 1), " \t");
   if (!is_dotted_name(name) || value.starts_with('=') || name == "else") return "";
 
   // What the frameworks' own functions make on the way never reaches a kernel of the user's.

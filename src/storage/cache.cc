@@ -47,15 +47,9 @@ std::string digest_of_file(const Path& path) {
   return bytes ? digest({*bytes}) : "unreadable";
 }
 
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
-
 bool is_unchanged(std::string_view line) {
-  const std::string_view stamp = take_until(line, ' ');
-  const std::string_view contents = take_until(line, ' ');
+  const std::string_view stamp = take_until(line, " ");
+  const std::string_view contents = take_until(line, " ");
   return stamp_of(line).text == stamp || (contents != kNone && digest_of_file(line) == contents);
 }
 
@@ -114,8 +108,8 @@ std::optional<Cache::Entry> Cache::find(const std::string& key) const {
   if (!bytes.contains("\n\n")) return std::nullopt;
 
   std::string_view rest = bytes;
-  const std::string_view name = take_until(rest, '\n');
-  for (std::string_view line; !(line = take_until(rest, '\n')).empty();) {
+  const std::string_view name = take_until(rest, "\n");
+  for (std::string_view line; !(line = take_until(rest, "\n")).empty();) {
     if (!is_unchanged(line)) return std::nullopt;
   }
   Entry entry{std::string(rest)};

@@ -50,10 +50,13 @@ Result<> write_file(const Path& path, std::string_view bytes) {
   const File file(std::fopen(path.c_str(), "wbe"), std::fclose);
   if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
       std::fflush(file.get()) != 0) {
-    return failure(
-        tr("cannot write {}: {}", "无法写入 {}：{}", path.string(), std::strerror(errno)));
+    return cannot_write(path, errno);
   }
   return {};
+}
+
+std::unexpected<Error> cannot_write(const Path& path, int error) {
+  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", path.string(), std::strerror(error)));
 }
 
 bool is_file(const Path& path) {

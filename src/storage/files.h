@@ -16,6 +16,8 @@ using Path = std::filesystem::path;
 Result<std::string> read_file(const Path& path, std::size_t most_mebibytes = 4096);
 // Creates the folders above `path` as needed.
 Result<> write_file(const Path& path, std::string_view bytes);
+// `error` is a value of errno.
+std::unexpected<Error> cannot_write(const Path& path, int error);
 
 // These follow links, and answer no where the path cannot be examined.
 bool is_file(const Path& path);

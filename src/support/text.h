@@ -22,4 +22,11 @@ inline std::string_view trimmed(std::string_view text, std::string_view letters)
   return without_trailing(without_leading(text, letters), letters);
 }
 
+// Removes and returns what comes before the first of `separators`.
+inline std::string_view take_until(std::string_view& text, std::string_view separators) {
+  const std::string_view piece = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return piece;
+}
+
 }  // namespace warplab

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "report/profiles/json.h"
-#include "teach/verdict_json.h"
 
 namespace warplab::teach::gauges {
 namespace {

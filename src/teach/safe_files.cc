@@ -5,16 +5,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 
 #include "support/language.h"
 
 namespace warplab::teach {
 namespace {
-
-std::unexpected<Error> cannot_write(const Path& path, int error) {
-  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", path.string(), std::strerror(error)));
-}
 
 // Returns 0 or the error's number, and leaves no new file behind after an error.
 int write_new(const Path& path, std::string_view bytes) {

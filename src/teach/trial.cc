@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "report/finding_json.h"
+#include "report/tally.h"
 #include "support/language.h"
 #include "teach/harness_protocol.h"
 #include "teach/plain_text.h"
@@ -65,8 +66,8 @@ std::vector<Problem> findings_in(const report::Json& document, const Exercise& e
     if (finding && problems.size() < kMostFindings)
       problems.push_back(problem_of(*finding, exercise));
   }
-  if (document.is_object() &&
-      report::read_text(document.value("incomplete", report::Json()), "reason") == "lost") {
+  if (report::read_text(report::read_field(document, "incomplete"), "reason") ==
+      report::kLostFindings) {
     problems.push_back({std::string(reason::kForbidden),
                         tr("the program kept a finding from the judge", "程序拦截了一条检查结果")});
   }

@@ -85,22 +85,6 @@ Verdict Verdict::public_part() const {
   return part;
 }
 
-double read_amount(const Json& object, const char* key) {
-  const auto field = object.find(key);
-  return field != object.end() && field->is_number() ? field->get<double>() : 0;
-}
-
-bool read_switch(const Json& object, const char* key) {
-  const auto field = object.find(key);
-  return field != object.end() && *field == true;
-}
-
-const Json& read_list(const Json& object, const char* key) {
-  static const Json kEmpty = Json::array();
-  const auto field = object.find(key);
-  return field != object.end() && field->is_array() ? *field : kEmpty;
-}
-
 Json verdict_json(const Verdict& verdict) {
   Json object{{"exercise", verdict.exercise},
               {"passed", verdict.passed()},

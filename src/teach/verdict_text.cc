@@ -72,12 +72,10 @@ class VerdictWriter {
   std::string excerpt(u32 line) const {
     constexpr std::size_t kWidest = 200;
     std::string_view rest = source_;
-    for (u32 skipped = 1; skipped < line && !rest.empty(); ++skipped) {
-      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-    }
+    for (u32 skipped = 1; skipped < line && !rest.empty(); ++skipped) take_until(rest, "\n");
     if (line == 0 || rest.empty()) return {};
     return fmt::format("  {:>4} | {}\n", line,
-                       printable(rest.substr(0, std::min(rest.find('\n'), kWidest))));
+                       printable(take_until(rest, "\n").substr(0, kWidest)));
   }
 
   std::string describe_problem(const Problem& problem) const {

@@ -88,9 +88,8 @@ std::string to_cached_text(const Build& result) {
 Build from_cache(const Cache::Entry& entry, const BuildRequest& request) {
   Build result{Program{entry.file, Path(request.inputs.front()).replace_extension()}};
   std::string_view text = entry.text;
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
-    const std::optional<report::Record> record = report::decode(text.substr(0, end));
-    text.remove_prefix(end + 1);
+  while (text.contains('\n')) {
+    const std::optional<report::Record> record = report::decode(take_until(text, "\n"));
     if (!record || !std::holds_alternative<Message>(*record)) break;
     result.messages.push_back(std::get<Message>(*record));
   }

@@ -57,8 +57,7 @@ class HomeWriter {
     try {
       link_up(into);
     } catch (const fs::filesystem_error& error) {
-      return failure(
-          tr("cannot write {}: {}", "无法写入 {}：{}", home_.string(), error.code().message()));
+      return cannot_write(home_, error.code().value());
     }
     for (const Import& library : imports_) {
       const Path file = into / fmt::format("lib64/lib{}.so", library.name);
@@ -158,10 +157,7 @@ Result<Path> provide_cuda_home(const Path& folder, const CompilerFacts& compiler
   if (written && !is_current()) {
     if (is_file(place / kHomeStamp)) fs::remove_all(place, error);
     fs::rename(partial, place, error);
-    if (!is_current()) {
-      written =
-          failure(tr("cannot write {}: {}", "无法写入 {}：{}", place.string(), error.message()));
-    }
+    if (!is_current()) written = cannot_write(place, error.value());
   }
   fs::remove_all(partial, error);
   if (!written) return std::unexpected(written.error());

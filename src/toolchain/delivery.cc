@@ -3,8 +3,6 @@
 #include <cstdio>
 #include <set>
 
-#include "support/language.h"
-
 namespace warplab::toolchain {
 namespace {
 
@@ -24,7 +22,7 @@ Result<> put_file(const Path& file, const Path& to) {
   // As linkers do, since the old one may be running.
   if (is_file(to)) std::filesystem::remove(to, error);
   if (std::filesystem::copy_file(file, to, error)) return {};
-  return failure(tr("cannot write {}: {}", "无法写入 {}：{}", to.string(), error.message()));
+  return cannot_write(to, error.value());
 }
 
 std::string escaped_for_make(const std::string& name) {

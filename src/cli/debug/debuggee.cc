@@ -117,19 +117,12 @@ Result<> Debuggee::start() {
 
 void Debuggee::show(const report::Record& record) {
   pass_on_output();
-  if (const auto* message = std::get_if<report::Message>(&record)) {
+  is_unsupported_ |= std::holds_alternative<report::Unsupported>(record);
+  if (const auto message = report::message_in(record)) {
     print_("console", report::to_text(*message));
-  } else if (const auto* unsupported = std::get_if<report::Unsupported>(&record)) {
-    is_unsupported_ = true;
-    print_("console",
-           report::to_text({report::Severity::Error, unsupported->text, unsupported->where}));
   } else if (const auto* finding = std::get_if<report::Finding>(&record);
              finding && !finding->suppressed) {
-    Strings lines;
-    const auto source = [&](const std::string& file) {
-      return std::span(lines = report::source_lines(file));
-    };
-    print_("console", report::to_text(*finding, {source, real_path(".")}));
+    print_("console", report::to_text(*finding, {report::cached_source_lines(), real_path(".")}));
   }
 }
 

@@ -83,16 +83,15 @@ Result<teach::Sandbox> sandbox_for(const GradeOptions& options, std::vector<Path
     std::filesystem::create_directories(options.out, reported_later);
     Result<teach::Sandbox> sandbox = teach::Sandbox::without_namespaces(secrets);
     if (sandbox) return sandbox;
-    terminal.show(
-        {report::Severity::Warning,
-         tr("submissions can read and write all that you can, the set and the results too: {}\n"
-            "To keep them apart, use Linux 5.13 or later with Landlock, or run as root with "
-            "warplab "
-            "installed where every user can read it.",
-            "提交的代码能读写你能读写的一切，包括练习和成绩：{}\n"
-            "要隔离它们，请使用启用了 Landlock 的 Linux 5.13 或更新版本；或以 root 运行，"
-            "并把 warplab 安装在所有用户都能读取的位置。",
-            sandbox.error().message)});
+    terminal.warn(
+        tr("submissions can read and write all that you can, the set and the results too: {}\n"
+           "To keep them apart, use Linux 5.13 or later with Landlock, or run as root with "
+           "warplab "
+           "installed where every user can read it.",
+           "提交的代码能读写你能读写的一切，包括练习和成绩：{}\n"
+           "要隔离它们，请使用启用了 Landlock 的 Linux 5.13 或更新版本；或以 root 运行，"
+           "并把 warplab 安装在所有用户都能读取的位置。",
+           sandbox.error().message));
     return teach::Sandbox();
   }
   Result<teach::Sandbox> sandbox = teach::Sandbox::with_bubblewrap(secrets);
@@ -142,22 +141,19 @@ void summarise(const teach::Gradebook& book, const teach::GradingProgress& progr
          "学生 {} 名。不同的文件：本次评测 {} 份，{} 份与上次相同。\n{}结果已写入 {}\n",
          book.students.size(), progress.judged, progress.recalled, outcomes_table(book), out));
   if (table != "grades.csv") {
-    terminal.show(
-        {report::Severity::Warning,
-         tr("grades.csv has been edited, so it is left as it is; this run's marks are in {}",
-            "grades.csv 已被修改过，因此保持原样；本次的成绩在 {} 中", table)});
+    terminal.warn(
+        tr("grades.csv has been edited, so it is left as it is; this run's marks are in {}",
+           "grades.csv 已被修改过，因此保持原样；本次的成绩在 {} 中", table));
   }
   if (const std::size_t doubtful = count_marks(book, &teach::Mark::needs_review)) {
-    terminal.show({report::Severity::Warning,
-                   tr("marks that need your review: {}; see the last column of {}",
-                      "有 {} 项成绩需要人工复核，见 {} 的最后一列", doubtful, table)});
+    terminal.warn(tr("marks that need your review: {}; see the last column of {}",
+                     "有 {} 项成绩需要人工复核，见 {} 的最后一列", doubtful, table));
   }
   if (book.strays.empty()) return;
-  terminal.show(
-      {report::Severity::Warning,
-       tr("files that belong to no student: {}, such as {}; see ignored_files in grades.json",
-          "有 {} 个文件不属于任何学生，例如 {}；见 grades.json 中的 ignored_files",
-          book.strays.size(), book.strays.front())});
+  terminal.warn(
+      tr("files that belong to no student: {}, such as {}; see ignored_files in grades.json",
+         "有 {} 个文件不属于任何学生，例如 {}；见 grades.json 中的 ignored_files",
+         book.strays.size(), book.strays.front()));
 }
 
 Result<int> status_of(const teach::Gradebook& book, bool strict) {
@@ -222,15 +218,6 @@ Result<int> run_grade(const Strings& words, const GradeOptions& options) {
                        : grade_class(words.front(), *catalogue, *exercises, options);
 }
 
-Option only_option(Strings& into) {
-  return {"--only", "NAME",
-          tr("just this exercise; may be repeated", "只处理这个练习；可以重复给出"),
-          [&into](const std::string& name) -> Result<> {
-            into.push_back(name);
-            return {};
-          }};
-}
-
 Option encoding_option(std::string& into) {
   return {"--name-encoding", "NAME",
           tr("of file names that do not state theirs, such as Big5 (default: UTF-8, GBK or CP850)",
@@ -258,37 +245,40 @@ Option sandbox_option(bool& external) {
 Command grade_command() {
   constexpr u32 kMostAtATime = 1024;
   const auto options = std::make_shared<GradeOptions>();
-  return {.name = "grade",
-          .operands = tr("FOLDER|ARCHIVE", "目录|压缩包"),
-          .summary = tr("mark a class's submissions, or prove a set of exercises",
-                        "批改全班的作业，或验证一套练习"),
-          .options = {set_option(options->set), only_option(options->only),
-                      text_option("--out", "DIR",
-                                  tr("where the results go (default: grades)",
-                                     "存放结果的目录（默认 grades）"),
-                                  options->out),
-                      text_option("--student", "NAME",
-                                  tr("everything given is this one student's",
-                                     "给出的全部文件都属于这一名学生"),
-                                  options->student),
-                      encoding_option(options->name_encoding),
-                      sandbox_option(options->external_sandbox),
-                      count_option("--jobs",
-                                   tr("submissions at a time (default: one for each core)",
-                                      "同时评测的份数（默认每个核心一份）"),
-                                   options->jobs, 1, kMostAtATime),
-                      switch_option("--strict",
-                                    tr("exit with 1 unless everything has passed",
-                                       "只要有未通过的练习就以 1 退出"),
-                                    options->strict),
-                      switch_option(
-                          "--prove",
-                          tr("show that each starter fails for its reason and each solution passes",
-                             "验证每个初始代码都因预期的原因失败，且每个参考答案都能通过"),
-                          options->prove)},
-          .execute = [options](const Arguments& arguments) {
-            return run_grade(arguments.words, *options);
-          }};
+  return {
+      .name = "grade",
+      .operands = tr("FOLDER|ARCHIVE", "目录|压缩包"),
+      .summary = tr("mark a class's submissions, or prove a set of exercises",
+                    "批改全班的作业，或验证一套练习"),
+      .options =
+          {set_option(options->set),
+           list_option("--only", "NAME",
+                       tr("just this exercise; may be repeated", "只处理这个练习；可以重复给出"),
+                       options->only),
+           text_option(
+               "--out", "DIR",
+               tr("where the results go (default: grades)", "存放结果的目录（默认 grades）"),
+               options->out),
+           text_option(
+               "--student", "NAME",
+               tr("everything given is this one student's", "给出的全部文件都属于这一名学生"),
+               options->student),
+           encoding_option(options->name_encoding), sandbox_option(options->external_sandbox),
+           count_option("--jobs",
+                        tr("submissions at a time (default: one for each core)",
+                           "同时评测的份数（默认每个核心一份）"),
+                        options->jobs, 1, kMostAtATime),
+           switch_option(
+               "--strict",
+               tr("exit with 1 unless everything has passed", "只要有未通过的练习就以 1 退出"),
+               options->strict),
+           switch_option("--prove",
+                         tr("show that each starter fails for its reason and each solution passes",
+                            "验证每个初始代码都因预期的原因失败，且每个参考答案都能通过"),
+                         options->prove)},
+      .execute = [options](const Arguments& arguments) {
+        return run_grade(arguments.words, *options);
+      }};
 }
 
 }  // namespace warplab::cli

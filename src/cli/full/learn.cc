@@ -40,9 +40,7 @@ teach::Page standard_output_page() {
   return page;
 }
 
-void warn_learner(const std::string& warning) {
-  Terminal().show({report::Severity::Warning, warning});
-}
+void warn_learner(const std::string& warning) { Terminal().warn(warning); }
 
 Result<int> print_text(const Result<std::string>& text) {
   if (!text) return std::unexpected(text.error());

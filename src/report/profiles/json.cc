@@ -29,18 +29,6 @@ constexpr const char* kDuration = "gpu__time_duration.sum";
 u64 whole(double value) { return static_cast<u64>(std::round(std::clamp(value, 0.0, 1e19))); }
 double hundredths(double value) { return std::round(value * 100) / 100; }
 
-const Json& field(const Json& object, std::string_view key) {
-  static const Json kNothing;
-  const auto found = object.find(key);
-  return found == object.end() ? kNothing : *found;
-}
-
-const Json& list(const Json& object, std::string_view key) {
-  static const Json kEmpty = Json::array();
-  return field(object, key).is_array() ? field(object, key) : kEmpty;
-}
-
-double number(const Json& value) { return value.is_number() ? value.get<double>() : 0; }
 u32 count(const Json& object, const char* key) { return static_cast<u32>(read_count(object, key)); }
 
 template <class Enum>
@@ -64,7 +52,7 @@ Json counters_json(const Counters& counters, bool with_zeros) {
 Counters read_counters(const Json& object) {
   Counters counters;
   for (u8 index = 0; index < kCounters; ++index) {
-    counters[Counter{index}] = number(field(object, metric_name(Counter{index})));
+    counters[Counter{index}] = read_amount(object, metric_name(Counter{index}));
   }
   return counters;
 }
@@ -107,27 +95,26 @@ Json occupancy_json(const LaunchOccupancy& occupancy) {
 }
 
 LaunchOccupancy read_occupancy(const Json& object, const Json& metrics) {
-  LaunchOccupancy occupancy{
-      .registers = count(metrics, kRegisters),
-      .registers_counted = field(object, "registers_counted") == true,
-      .spilled_bytes = count(object, "spilled_bytes"),
-      .static_shared_bytes = count(metrics, kStaticShared),
-      .dynamic_shared_bytes = count(metrics, kDynamicShared),
-      .blocks_per_sm = count(object, "blocks_per_sm"),
-      .warps_per_sm = count(object, "warps_per_sm"),
-      .fraction = number(field(object, "occupancy")),
-      // Older reports have only the metric, which is rounded.
-      .waves = number(object.contains("waves") ? field(object, "waves") : field(metrics, kWaves))};
+  LaunchOccupancy occupancy{.registers = count(metrics, kRegisters),
+                            .registers_counted = read_switch(object, "registers_counted"),
+                            .spilled_bytes = count(object, "spilled_bytes"),
+                            .static_shared_bytes = count(metrics, kStaticShared),
+                            .dynamic_shared_bytes = count(metrics, kDynamicShared),
+                            .blocks_per_sm = count(object, "blocks_per_sm"),
+                            .warps_per_sm = count(object, "warps_per_sm"),
+                            .fraction = read_amount(object, "occupancy"),
+                            // Older reports have only the metric, which is rounded.
+                            .waves = object.contains("waves") ? read_amount(object, "waves")
+                                                              : read_amount(metrics, kWaves)};
   for (std::size_t index = 0; index < kLimits.size(); ++index) {
     occupancy.limits[index] = count(metrics, kLimits[index]);
   }
-  for (const Json& limiter : list(object, "limiters")) {
+  for (const Json& limiter : read_list(object, "limiters")) {
     if (limiter.is_string()) occupancy.limiters.push_back(limiter.get<std::string>());
   }
-  if (const Json& next = field(object, "next_block"); next.is_object()) {
+  if (const Json& next = read_field(object, "next_block"); next.is_object()) {
     occupancy.next_block = {count(next, "registers"), count(next, "blocks_per_sm"),
-                            number(field(next, "time_ns")),
-                            number(field(next, "spilling_time_ns"))};
+                            read_amount(next, "time_ns"), read_amount(next, "spilling_time_ns")};
   }
   return occupancy;
 }
@@ -158,21 +145,22 @@ Json estimate_json(const LaunchProfile& launch) {
 }
 
 Estimate read_estimate(const Json& object) {
-  Estimate estimate{.time_ns = number(field(object, "time_ns")),
+  Estimate estimate{.time_ns = read_amount(object, "time_ns"),
                     .bottleneck = read_name<Resource>(object, "bottleneck", kResources),
                     .cause = read_name<Cause>(object, "cause", kCauses),
                     .where = read_place(object),
                     .culprit = read_text(object, "culprit")};
-  if (const Json& work = field(object, "own_work"); work.is_object()) {
+  if (const Json& work = read_field(object, "own_work"); work.is_object()) {
     estimate.own_work = {read_name<Cause>(work, "cause", kCauses), read_place(work)};
   }
-  for (const Json& name : list(object, "doubts")) {
+  for (const Json& name : read_list(object, "doubts")) {
     for (u8 index = 0; index < kDoubts; ++index) {
       if (name == name_of(Doubt{index})) estimate.doubts.push_back(Doubt{index});
     }
   }
   for (u8 index = 0; index < kResources; ++index) {
-    estimate.bounds_ns[index] = number(field(field(object, "bounds_ns"), name_of(Resource{index})));
+    estimate.bounds_ns[index] =
+        read_amount(read_field(object, "bounds_ns"), name_of(Resource{index}));
   }
   return estimate;
 }
@@ -197,14 +185,14 @@ AccessSample read_access(const Json& object) {
                       .width = std::clamp(count(object, "width"), 1U, 32U),
                       .cost = count(object, "cost"),
                       .ideal = count(object, "ideal")};
-  const Json& addresses = list(object, "addresses");
-  const Json& wavefronts = list(object, "wavefronts");
+  const Json& addresses = read_list(object, "addresses");
+  const Json& wavefronts = read_list(object, "wavefronts");
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     if (lane < addresses.size() && addresses[lane].is_number_unsigned()) {
       access.addresses[lane] = addresses[lane].get<u64>();
     }
-    if (lane < wavefronts.size())
-      access.wavefronts[lane] = whole(number(wavefronts[lane])) % kLanes;
+    if (lane < wavefronts.size() && wavefronts[lane].is_number())
+      access.wavefronts[lane] = whole(wavefronts[lane].get<double>()) % kLanes;
   }
   return access;
 }
@@ -220,8 +208,8 @@ Json line_json(const LineProfile& line) {
 
 LineProfile read_line(const Json& object) {
   LineProfile line{.where = read_place(object).value_or(SourceLine{}),
-                   .counters = read_counters(field(object, "metrics")),
-                   .share = number(field(object, "share"))};
+                   .counters = read_counters(read_field(object, "metrics")),
+                   .share = read_amount(object, "share")};
   if (object.contains("worst_access")) line.worst_access = read_access(object["worst_access"]);
   return line;
 }
@@ -248,17 +236,17 @@ Json launch_json(const LaunchProfile& launch) {
 }
 
 LaunchProfile read_launch(const Json& object) {
-  const Json& metrics = field(object, "metrics");
+  const Json& metrics = read_field(object, "metrics");
   LaunchProfile launch{.kernel = read_text(object, "kernel"),
                        .grid = read_extent(object, "grid"),
                        .block = read_extent(object, "block"),
                        .sampled_blocks = read_count(object, "sampled_blocks"),
-                       .faulted = field(object, "faulted") == true,
+                       .faulted = read_switch(object, "faulted"),
                        .counters = read_counters(metrics),
                        .longest_warp_instructions = read_count(metrics, kLongestWarp),
-                       .occupancy = read_occupancy(field(object, "occupancy"), metrics),
-                       .estimate = read_estimate(field(object, "estimate"))};
-  for (const Json& line : list(object, "lines")) launch.lines.push_back(read_line(line));
+                       .occupancy = read_occupancy(read_field(object, "occupancy"), metrics),
+                       .estimate = read_estimate(read_field(object, "estimate"))};
+  for (const Json& line : read_list(object, "lines")) launch.lines.push_back(read_line(line));
   return launch;
 }
 
@@ -288,16 +276,16 @@ Json activity_json(const Activity& activity) {
 
 Activity read_activity(const Json& object) {
   std::vector<SourceLine> callers;
-  for (const Json& caller : list(object, "callers"))
+  for (const Json& caller : read_list(object, "callers"))
     callers.push_back({read_text(caller, "file"), static_cast<u32>(read_count(caller, "line"))});
   return {.kind = read_name<ActivityKind>(object, "kind", kActivityKinds),
           .name = read_text(object, object.contains("call") ? "call" : "kernel"),
           .stream = read_count(object, "stream"),
-          .start_ns = number(field(object, "start_ns")),
-          .end_ns = number(field(object, "end_ns")),
+          .start_ns = read_amount(object, "start_ns"),
+          .end_ns = read_amount(object, "end_ns"),
           .bytes = read_count(object, "bytes"),
-          .slow_path = field(object, "on_demand") == true || field(object, "pageable") == true,
-          .operations = number(field(object, "operations")),
+          .slow_path = read_switch(object, "on_demand") || read_switch(object, "pageable"),
+          .operations = read_amount(object, "operations"),
           .callers = std::move(callers)};
 }
 
@@ -361,7 +349,7 @@ Result<ProfileSummary> read_saved_profile(
     const std::function<void(const LaunchProfile&)>& on_launch) {
   const Json document = Json::parse(json, nullptr, /*allow_exceptions=*/false);
   if (document.is_discarded()) return failure(tr("it is not valid JSON", "它不是有效的 JSON"));
-  const Json& launches = field(document, "launches");
+  const Json& launches = read_field(document, "launches");
   if (read_text(document, "command") != "profile" || !launches.is_array()) {
     return failure(tr("it was not written by `warplab profile --json`",
                       "它不是由 `warplab profile --json` 生成的"));
@@ -373,7 +361,7 @@ Result<ProfileSummary> read_saved_profile(
   ProfileSummary summary(read_text(document, "gpu"));
   std::map<u64, LaunchProfile> whole;
   for (u64 index = 0; index < launches.size(); ++index) {
-    const Json& first = field(launches[index], "same_as");
+    const Json& first = read_field(launches[index], "same_as");
     if (first.is_null()) whole[index] = read_launch(launches[index]);
     const auto launch = whole.find(first.is_number_unsigned() ? first.get<u64>() : index);
     if (launch == whole.end()) {
@@ -384,8 +372,8 @@ Result<ProfileSummary> read_saved_profile(
     summary.add(launch->second);
     if (on_launch) on_launch(launch->second);
   }
-  for (const Json& activity : list(document, "timeline")) summary.add(read_activity(activity));
-  summary.set_least_span(number(field(field(document, "program"), "time_ns")));
+  for (const Json& activity : read_list(document, "timeline")) summary.add(read_activity(activity));
+  summary.set_least_span(read_amount(read_field(document, "program"), "time_ns"));
   return summary;
 }
 

@@ -5,6 +5,7 @@
 #include "report/profiles/verdict.h"
 #include "report/render/quantities.h"
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::report {
 namespace {
@@ -269,9 +270,15 @@ Table library_table(const ProfileSummary& summary) {
   return rows;
 }
 
+std::string ProfileView::code_at(const SourceLine& where) const {
+  constexpr std::size_t kLongestSource = 64;
+  const auto lines = source(where.file);
+  if (where.line == 0 || where.line > lines.size()) return "";
+  return shortened(std::string(without_leading(lines[where.line - 1], " \t")), kLongestSource);
+}
+
 Table python_table(const ProfileView& view) {
   constexpr std::size_t kMostLines = 20;
-  constexpr std::size_t kLongestSource = 64;
   std::vector<std::pair<SourceLine, ActivityTotal>> lines(view.summary.python_lines().begin(),
                                                           view.summary.python_lines().end());
   std::ranges::sort(lines, std::greater{}, [](auto& line) { return line.second.time_ns; });
@@ -280,12 +287,8 @@ Table python_table(const ProfileView& view) {
   Table rows{{tr("Line", "行"), tr("Launches", "启动次数"), tr("Time", "耗时"),
               tr("Moved", "搬运量"), ""}};
   for (const auto& [where, total] : lines) {
-    const auto file = view.source(where.file);
-    std::string text = where.line <= file.size() && where.line != 0 ? file[where.line - 1] : "";
-    text.erase(0, text.find_first_not_of(" \t"));
     rows.push_back({place_text(where), count_text(static_cast<double>(total.count)),
-                    time_text(total.time_ns), bytes_text(total.bytes),
-                    shortened(std::move(text), kLongestSource)});
+                    time_text(total.time_ns), bytes_text(total.bytes), view.code_at(where)});
   }
   return rows;
 }

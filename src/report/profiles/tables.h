@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <span>
 
 #include "report/profiles/summary.h"
 #include "report/render/table.h"
+#include "report/source_file.h"
 
 // What the text and the HTML form of a profile both show. A table's first row is its heading.
 namespace warplab::report {
@@ -34,8 +33,10 @@ struct ProfileView {
   Peaks peaks;
   // Only kernels with this in their name were profiled.
   std::string kernel_filter;
-  // A file's lines; none if it cannot be read.
-  std::function<std::span<const std::string>(const std::string& file)> source;
+  SourceLookup source;
+
+  // The start of that line, without its indentation. Empty if there is none.
+  std::string code_at(const SourceLine& where) const;
 };
 
 // "grid 128×128, block 32×8: 85 µs (modelled); the longest of 3 launches, 240 µs in all"

@@ -15,7 +15,6 @@ namespace {
 constexpr std::size_t kMostDetailedKernels = 4;
 constexpr std::size_t kMostListedKernels = 60;
 constexpr std::size_t kMostLines = 5;
-constexpr std::size_t kLongestSource = 64;
 constexpr std::size_t kLongestName = 72;
 constexpr int kBarCells = 24;
 
@@ -113,18 +112,10 @@ class Writer {
     for (const LineProfile* line : chosen) {
       Row& row = rows.emplace_back(line_cells(*line));
       row.insert(row.begin(), place_text(line->where));
-      row.push_back(source_of(line->where));
+      row.push_back(view_.code_at(line->where));
     }
     text_ += '\n';
     table(std::move(rows));
-  }
-
-  std::string source_of(const SourceLine& where) const {
-    const auto file = view_.source(where.file);
-    if (where.line > file.size()) return "";
-    const std::string& text = file[where.line - 1];
-    return shortened(text.substr(std::min(text.find_first_not_of(" \t"), text.size())),
-                     kLongestSource);
   }
 
   void side_by_side() {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "report/finding.h"
 #include "report/render/html_page.h"
+#include "report/source_file.h"
 
 namespace warplab::report {
 
@@ -12,8 +12,7 @@ namespace warplab::report {
 enum class Coverage : u8 { Whole, SomeLaunches, CutShort };
 
 struct TextStyle {
-  // The lines of a source file; none if it cannot be read.
-  std::function<std::span<const std::string>(const std::string& file)> source;
+  SourceLookup source;
   // Files under this folder are named relative to it.
   std::string folder;
   bool colour = false;

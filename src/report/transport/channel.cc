@@ -16,6 +16,8 @@
 #include <cstring>
 #include <random>
 
+#include "report/transport/line_socket.h"
+
 namespace warplab::report {
 namespace {
 
@@ -44,28 +46,9 @@ bool is_acknowledged(const Record& record) {
   return !std::holds_alternative<Launch>(record);
 }
 
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent =
-        TEMP_FAILURE_RETRY(::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL));
-    if (sent <= 0) return false;
-    bytes.remove_prefix(sent);
-  }
-  return true;
-}
-
 ino_t inode_of(int descriptor) {
   struct stat status{};
   return fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
-}
-
-void print_directly(const Record& record) {
-  std::string text;
-  if (const auto* message = std::get_if<Message>(&record)) text = to_text(*message);
-  if (const auto* unsupported = std::get_if<Unsupported>(&record)) {
-    text = to_text({Severity::Error, unsupported->text, unsupported->where});
-  }
-  std::fputs(text.c_str(), stderr);
 }
 
 // Nothing for another user's.
@@ -98,7 +81,8 @@ ChannelWriter::~ChannelWriter() {
 
 void ChannelWriter::send(const Record& record) {
   const std::scoped_lock lock(mutex_);
-  if (worth_sending(record) && !deliver(record)) print_directly(record);
+  if (!worth_sending(record) || deliver(record)) return;
+  if (const auto message = message_in(record)) std::fputs(to_text(*message).c_str(), stderr);
 }
 
 bool ChannelWriter::worth_sending(const Record& record) {

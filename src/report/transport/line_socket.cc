@@ -16,14 +16,14 @@ bool is_socket(int descriptor) {
   return fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
 }
 
-void LineSocket::send(std::string line) {
-  line += '\n';
-  for (std::string_view rest = line; !rest.empty();) {
+bool send_all(int socket, std::string_view bytes) {
+  while (!bytes.empty()) {
     const ssize_t sent =
-        TEMP_FAILURE_RETRY(::send(descriptor_, rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (sent <= 0) return;
-    rest.remove_prefix(sent);
+        TEMP_FAILURE_RETRY(::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    if (sent <= 0) return false;
+    bytes.remove_prefix(sent);
   }
+  return true;
 }
 
 std::optional<std::string> LineSocket::receive(bool waits) {

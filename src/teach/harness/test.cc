@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "support/language.h"
+#include "support/text.h"
 #include "teach/harness/session.h"
 #include "teach/harness_protocol.h"
 #include "teach/reasons.h"
@@ -175,11 +176,8 @@ bool Test::is_unwritten(const void* element, std::size_t bytes) {
 // Each array is a `__device__` variable in a module of its own. Findings then call it by name,
 // although the harness's source is out of sight.
 void* Test::allocate(const char* name, std::size_t bytes) {
-  const auto is_name_letter = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  };
   if (std::isalpha(static_cast<unsigned char>(*name)) == 0 ||
-      !std::ranges::all_of(std::string_view(name), is_name_letter)) {
+      !std::ranges::all_of(std::string_view(name), is_identifier_character)) {
     give_up(tr("the array name '{}' is not an identifier", "数组名“{}”不是标识符", name));
   }
   const std::string ptx = fmt::format(
