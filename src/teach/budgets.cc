@@ -231,7 +231,7 @@ std::string describe(const Measurement& measurement) {
 
 Problem overrun(const Measurement& measurement) {
   const auto [english, chinese] = budget_kind(measurement.budget)->advice;
-  return {.reason = std::string(reason::kOverBudget) + measurement.budget,
+  return {.reason = reason::kOverBudget + measurement.budget,
           .message = describe(measurement),
           .line = measurement.line,
           .advice = Text{english, chinese}.localised()};

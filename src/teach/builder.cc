@@ -66,8 +66,7 @@ bool includes_own_files(const Exercise& exercise, const toolchain::Build& build)
 
 // From clang's "a.cu:12:5: error: ..." or nvcc's "a.cu(12): error: ...".
 Problem first_error(const Exercise& exercise, const std::string& diagnostics) {
-  Problem problem{std::string(reason::kCompileError),
-                  tr("the file does not compile", "文件无法通过编译")};
+  Problem problem{reason::kCompileError, tr("the file does not compile", "文件无法通过编译")};
   for (const std::string& line : split(diagnostics, "\n")) {
     if (line.starts_with("Unresolved extern")) problem.message = on_one_line(line);
     if (!line.starts_with(exercise.file_name()) || !line.contains("error: ")) continue;
@@ -143,8 +142,8 @@ Result<Path> Builder::harness(const Exercise& exercise, const Path& source) cons
                     source.string(), abridged(build->diagnostics, kMostDiagnosticLines)));
 }
 
-Result<Built> Builder::build_untrusted(const Exercise& exercise,
-                                       const BuildRequest& request) const {
+Result<Compiled> Builder::build_untrusted(const Exercise& exercise,
+                                          const BuildRequest& request) const {
   const Result<const Compiler*> compiler = compiler_for(exercise);
   if (!compiler) return std::unexpected(compiler.error());
   const Limits limits = limits_for_compiling(exercise);
@@ -167,16 +166,15 @@ Result<Built> Builder::build_untrusted(const Exercise& exercise,
   const Result<toolchain::Build> build = build_alone(request, **compiler, cache_, in_sandbox);
   if (!build) return std::unexpected(build.error());
   if (includes_own_files(exercise, *build)) {
-    return Built{.problem = Problem{
-                     std::string(reason::kForbidden),
-                     tr("it includes one of the exercise's own files", "它包含了练习自带的文件")}};
+    return Compiled{Problem{reason::kForbidden, tr("it includes one of the exercise's own files",
+                                                   "它包含了练习自带的文件")}};
   }
-  if (cap != Cap::None) return Built{.problem = stopped_at(cap, limits, tr("compiling", "编译"))};
+  if (cap != Cap::None) return Compiled{stopped_at(cap, limits, tr("compiling", "编译"))};
 
   // A compiler that crashes lists addresses and temporary files, which differ every time.
   const std::string& words = build->diagnostics;
-  Built built{.diagnostics = abridged(words.substr(0, words.find("PLEASE submit a bug report")),
-                                      kMostDiagnosticLines)};
+  Compiled built{.diagnostics = abridged(words.substr(0, words.find("PLEASE submit a bug report")),
+                                         kMostDiagnosticLines)};
   if (build->program) {
     built.file = build->program->executable;
   } else {
@@ -185,8 +183,8 @@ Result<Built> Builder::build_untrusted(const Exercise& exercise,
   return built;
 }
 
-Result<Built> Builder::compile(const Exercise& exercise, const Path& folder,
-                               bool for_checking) const {
+Result<Compiled> Builder::compile(const Exercise& exercise, const Path& folder,
+                                  bool for_checking) const {
   BuildRequest request =
       request_for(exercise, {exercise.file_name()}, parse_flags(exercise.flags).value(), folder);
   request.flags.phase = "c";
@@ -197,13 +195,12 @@ Result<Built> Builder::compile(const Exercise& exercise, const Path& folder,
   return build_untrusted(exercise, request);
 }
 
-Result<Built> Builder::link(const Exercise& exercise, const Path& object,
-                            const Path& harness) const {
+Result<Compiled> Builder::link(const Exercise& exercise, const Path& object,
+                               const Path& harness) const {
   const std::string own = read_file(object).value_or("");
   if (own.contains("7warplab7harness")) {
-    return Built{.problem = Problem{std::string(reason::kForbidden),
-                                    tr("it uses or replaces a part of the harness",
-                                       "它使用或替换了测试程序的一部分")}};
+    return Compiled{Problem{reason::kForbidden, tr("it uses or replaces a part of the harness",
+                                                   "它使用或替换了测试程序的一部分")}};
   }
   const Path folder = object.parent_path();
   // Compilers tell an object file by its name.
@@ -216,7 +213,7 @@ Result<Built> Builder::link(const Exercise& exercise, const Path& object,
       request_for(exercise, {object, copy}, parse_flags(exercise.flags).value(), folder);
   std::string missing;
   for (;;) {
-    Result<Built> built = build_untrusted(exercise, request);
+    Result<Compiled> built = build_untrusted(exercise, request);
     if (!built || !built->problem) return built;
     const Strings undefined = toolchain::undefined_names(built->diagnostics);
     if (missing.empty() && undefined.empty()) return built;
@@ -227,8 +224,8 @@ Result<Built> Builder::link(const Exercise& exercise, const Path& object,
     if (alias.empty() || std::ranges::find(options, alias) != options.end()) break;
     options.push_back(alias);
   }
-  return Built{.problem = Problem{std::string(reason::kSignature),
-                                  tr("the file must define `{}`, with exactly these parameters",
+  return Compiled{
+      Problem{reason::kSignature, tr("the file must define `{}`, with exactly these parameters",
                                      "文件必须定义 `{}`，参数类型须完全一致", missing)}};
 }
 

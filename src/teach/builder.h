@@ -3,20 +3,12 @@
 #include <memory>
 
 #include "teach/sandbox.h"
-#include "teach/verdict.h"
+#include "teach/scoring.h"
 #include "toolchain/build.h"
 
 namespace warplab::teach {
 
 Result<toolchain::CompilerFlags> parse_flags(const Strings& words);
-
-// What came of compiling or linking a submission.
-struct Built {
-  // Set if there is no problem.
-  Path file;
-  std::optional<Problem> problem;
-  std::string diagnostics;
-};
 
 // Compiles harnesses, which are trusted and cached, and submissions, which are neither. An error is
 // never the submission's fault.
@@ -32,15 +24,15 @@ class Builder {
   Result<Path> harness(const Exercise& exercise, const Path& source) const;
   // Compiles the submission in `folder` to device code, or an object file if it has host code.
   // Each call in a folder replaces what the last one made.
-  Result<Built> compile(const Exercise& exercise, const Path& folder,
-                        bool for_checking = false) const;
-  Result<Built> link(const Exercise& exercise, const Path& object, const Path& harness) const;
+  Result<Compiled> compile(const Exercise& exercise, const Path& folder,
+                           bool for_checking = false) const;
+  Result<Compiled> link(const Exercise& exercise, const Path& object, const Path& harness) const;
 
  private:
   Builder(Cache cache, Sandbox sandbox) : cache_(std::move(cache)), sandbox_(std::move(sandbox)) {}
 
-  Result<Built> build_untrusted(const Exercise& exercise,
-                                const toolchain::BuildRequest& request) const;
+  Result<Compiled> build_untrusted(const Exercise& exercise,
+                                   const toolchain::BuildRequest& request) const;
 
   Cache cache_;
   Sandbox sandbox_;

@@ -35,8 +35,8 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
   bool has_hidden_tests() const override { return harnesses_.contains(Stage::HiddenTests); }
 
   Result<Ended> run(Stage stage) override {
-    const bool profiles = stage == Stage::Workload;
-    const bool needs_own_build = profiles && has_marks_for_checking(checked_.compiled);
+    const bool needs_own_build =
+        stage == Stage::Workload && has_marks_for_checking(checked_.compiled);
     Product plain;
     Result<Compiled> ready = Compiled{};
     if (needs_own_build) ready = build(plain, false);
@@ -49,14 +49,8 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
     }
 
     const Product& product = needs_own_build ? plain : checked_;
-    toolchain::Invocation invocation{
-        .arguments = {toolchain::own_executable(), profiles ? "profile" : "check", product.program,
-                      "--json", "-", "--jobs", "1", "--gpu", exercise_.gpu, "--lang",
-                      tr("en", "zh"), "--max-instructions",
-                      std::to_string(exercise_.limits.instructions), "--",
-                      std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
-                      exercise_.runs_host_code ? "" : product.compiled}};
-    for (const u32 seed : exercise_.seeds) invocation.arguments.push_back(std::to_string(seed));
+    toolchain::Invocation invocation{harness_command(
+        exercise_, stage, {product.program}, {exercise_.runs_host_code ? "" : product.compiled})};
     // No answer may run code that another has left in a cache, and none runs long enough to gain.
     invocation.environment["WARPLAB_JIT"] = "off";
     if (stage == Stage::WithoutKernels) invocation.environment["WARPLAB_SKIP_KERNELS"] = "1";
@@ -79,9 +73,8 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
     const Path& folder = product.scratch.emplace(std::move(*scratch)).path();
     const Result<> written = write_file(folder / exercise_.file_name(), source_);
     if (!written) return std::unexpected(written.error());
-    const Result<Built> built = builder_.compile(exercise_, folder, for_checking);
-    if (!built) return std::unexpected(built.error());
-    if (built->problem) return Compiled{built->problem, built->diagnostics};
+    const Result<Compiled> built = builder_.compile(exercise_, folder, for_checking);
+    if (!built || built->problem) return built;
     product.compiled = built->file;
     Result<Compiled> linked = add_harness(product, Stage::PublicTests);
     if (linked) linked->diagnostics.insert(0, built->diagnostics);
@@ -91,12 +84,11 @@ class Workbench final : public SubmissionCompiler, public HarnessRunner {
   Result<Compiled> add_harness(Product& product, Stage stage) const {
     const Result<Path> harness = builder_.harness(exercise_, harnesses_.at(stage));
     if (!harness) return std::unexpected(harness.error());
-    const Result<Built> program = exercise_.runs_host_code
-                                      ? builder_.link(exercise_, product.compiled, *harness)
-                                      : Built{*harness};
-    if (!program) return std::unexpected(program.error());
-    product.program = program->file;
-    return Compiled{program->problem, program->diagnostics};
+    Result<Compiled> program = exercise_.runs_host_code
+                                   ? builder_.link(exercise_, product.compiled, *harness)
+                                   : Compiled{.file = *harness};
+    if (program) product.program = program->file;
+    return program;
   }
 
   const Exercise& exercise_;
@@ -197,10 +189,10 @@ Result<std::string> Judge::prepare(const Exercise& exercise) const {
   return digest(parts);
 }
 
-Result<std::optional<Reference>> Judge::reference(const Exercise& exercise) const {
+Result<Reference> Judge::reference(const Exercise& exercise) const {
   if (!is_file(exercise.solution())) {
     const Result<std::string> json = read_file(exercise.reference());
-    if (!json) return std::nullopt;
+    if (!json) return Reference{};
     Result<Reference> given = read_reference(*json);
     if (given) return given;
     return failure(fmt::format("{}: {}", exercise.reference().string(), given.error().message));

@@ -21,8 +21,8 @@ class Judge {
   // submission.
   Result<std::string> prepare(const Exercise& exercise) const;
   // From the solution, which is judged once and cached, or else from what was handed out with the
-  // set. Nothing if there is neither.
-  Result<std::optional<Reference>> reference(const Exercise& exercise) const;
+  // set. Empty if there is neither.
+  Result<Reference> reference(const Exercise& exercise) const;
   // `bytes` are a source file in any usual encoding. An error is never the submission's fault.
   Result<Verdict> judge(const Exercise& exercise, std::string_view bytes) const;
 

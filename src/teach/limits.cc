@@ -6,9 +6,9 @@
 namespace warplab::teach {
 
 Problem stopped_at(Cap cap, const Limits& limits, const std::string& activity) {
-  const auto stopped = [&](std::string_view why, const std::string& limit) {
-    return Problem{std::string(why), tr("{} was stopped at its limit of {}",
-                                        "{}被终止：已达到{}的上限", activity, limit)};
+  const auto stopped = [&](const char* why, const std::string& limit) {
+    return Problem{
+        why, tr("{} was stopped at its limit of {}", "{}被终止：已达到{}的上限", activity, limit)};
   };
   if (cap == Cap::Memory)
     return stopped(reason::kMemoryLimit, tr("{} MiB of memory", " {} MiB 内存", limits.memory_mib));

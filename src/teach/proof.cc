@@ -32,19 +32,15 @@ void note(const Answer& answer, const Result<Verdict>& verdict, Proof& proof) {
   }
 }
 
-Result<Verdict> verdict_on_solution(const Exercise& exercise, const Judge& judge) {
-  const Result<std::optional<Reference>> found = judge.reference(exercise);
-  if (!found) return std::unexpected(found.error());
-  return found->value_or(Reference{}).verdict;
-}
-
 }  // namespace
 
 Proof prove_solution(const Exercise& exercise, const Judge& judge) {
-  const Result<Answer> solution = answer_in(exercise.solution(), std::string(reason::kPassed));
+  const Result<Answer> solution = answer_in(exercise.solution(), reason::kPassed);
+  const Result<Reference> found =
+      solution ? judge.reference(exercise) : std::unexpected(solution.error());
   Proof proof;
   note(solution.value_or(Answer{exercise.solution().filename()}),
-       solution ? verdict_on_solution(exercise, judge) : std::unexpected(solution.error()), proof);
+       found ? Result<Verdict>(found->verdict) : std::unexpected(found.error()), proof);
   return proof;
 }
 

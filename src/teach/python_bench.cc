@@ -2,8 +2,6 @@
 
 #include "support/environment.h"
 #include "support/language.h"
-#include "teach/harness_protocol.h"
-#include "toolchain/installation.h"
 #include "toolchain/python.h"
 
 namespace warplab::teach {
@@ -29,29 +27,10 @@ Result<Compiled> PythonBench::compile(const std::string& source) {
 }
 
 Result<Ended> PythonBench::run(Stage stage) {
-  const bool profiles = stage == Stage::Workload;
-  toolchain::Invocation invocation{
-      .arguments = {toolchain::own_executable(),
-                    profiles ? "profile" : "check",
-                    "--json",
-                    "-",
-                    "--jobs",
-                    "1",
-                    "--gpu",
-                    exercise_.gpu,
-                    "--lang",
-                    tr("en", "zh"),
-                    "--max-instructions",
-                    std::to_string(exercise_.limits.instructions),
-                    "--",
-                    toolchain::find_python().value_or("python"),
-                    "-B",
-                    "-m",
-                    "warplab_python.harness",
-                    std::string(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase),
-                    exercise_.harness(),
-                    scratch_->path() / exercise_.file_name()}};
-  for (const u32 seed : exercise_.seeds) invocation.arguments.push_back(std::to_string(seed));
+  toolchain::Invocation invocation{harness_command(
+      exercise_, stage,
+      {toolchain::find_python().value_or("python"), "-B", "-m", "warplab_python.harness"},
+      {exercise_.harness(), scratch_->path() / exercise_.file_name()})};
   // These lead to the caches, without which each check would compile for a minute.
   for (const char* name : {"HOME", "XDG_CACHE_HOME", "WARPLAB_CACHE_DIR", "TORCH_EXTENSIONS_DIR"}) {
     const std::string value = environment_variable(name);

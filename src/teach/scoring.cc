@@ -84,13 +84,13 @@ class Examination {
     verdict_.standing = std::min(verdict_.standing, standing);
   }
 
-  // Null if the set has none.
+  // Empty if the set has none.
   Result<const Reference*> reference() {
     if (!find_reference_) return &own_;
-    if (!found_) found_ = find_reference_();
-    if (!*found_) return std::unexpected(found_->error());
-    const std::optional<Reference>& reference = found_->value();
-    return reference ? &*reference : nullptr;
+    if (found_) return &*found_;
+    const Result<std::optional<Reference>> found = find_reference_();
+    if (!found) return std::unexpected(found.error());
+    return &found_.emplace(found->value_or(Reference{}));
   }
 
   Result<Trial> try_stage(Stage stage) {
@@ -107,9 +107,9 @@ class Examination {
     own_.comparisons[stage] = trial->comparisons;
     const Result<const Reference*> solution = reference();
     if (!solution) return std::unexpected(solution.error());
-    if (*solution != nullptr && (*solution)->comparisons.contains(stage) &&
+    if ((*solution)->comparisons.contains(stage) &&
         !agree(trial->comparisons, (*solution)->comparisons.at(stage))) {
-      trial->failure = {std::string(reason::kForbidden),
+      trial->failure = {reason::kForbidden,
                         tr("the program says that its tests passed, but its answers are not those "
                            "that they expect",
                            "程序声称测试已通过，但它给出的结果与测试期望的不符")};
@@ -142,7 +142,7 @@ class Examination {
     if (!exercise_.near_solution.is_empty()) {
       const Result<const Reference*> solution = reference();
       if (!solution) return std::unexpected(solution.error());
-      if (const auto effort = *solution != nullptr ? (*solution)->effort : std::nullopt)
+      if (const auto& effort = (*solution)->effort)
         add_budgets_near(*effort, exercise_.near_solution, budgets);
     }
     verdict_.budgets = measure(budgets, *usage);
@@ -160,9 +160,9 @@ class Examination {
     own_.needs_kernels = trial->failure.has_value();
     const Result<const Reference*> solution = reference();
     if (!solution) return std::unexpected(solution.error());
-    if (own_.needs_kernels || *solution == nullptr || !(*solution)->needs_kernels) return {};
+    if (own_.needs_kernels || !(*solution)->needs_kernels) return {};
     lower_to(Standing::Compiles,
-             {{.reason = std::string(reason::kWrongAnswer),
+             {{.reason = reason::kWrongAnswer,
                .message = tr("the answers do not come from the device: they stay the same when no "
                              "kernel runs",
                              "结果并非来自设备：即使不运行任何核函数，结果也不变"),
@@ -199,7 +199,7 @@ class Examination {
   const Exercise& exercise_;
   HarnessRunner& runner_;
   FindReference find_reference_;
-  std::optional<Result<std::optional<Reference>>> found_;
+  std::optional<Reference> found_;
   Reference own_{blank_verdict(exercise_)};
   Verdict& verdict_ = own_.verdict;
 };

@@ -11,9 +11,12 @@ namespace warplab::teach {
 
 inline constexpr std::size_t kMostSourceBytes = std::size_t{1} << 20;
 
+// What came of compiling or linking a submission.
 struct Compiled {
   std::optional<Problem> problem;
   std::string diagnostics;
+  // What a Builder made, if there is no problem.
+  Path file;
 };
 
 class SubmissionCompiler {

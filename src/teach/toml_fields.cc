@@ -100,8 +100,7 @@ Strings reasons_for(const Exercise& exercise) {
     reasons.emplace_back(report::name_of(kind));
   std::vector<Budget> budgets = exercise.budgets;
   add_budgets_near({}, exercise.near_solution, budgets);
-  for (const Budget& budget : budgets)
-    reasons.push_back(std::string(reason::kOverBudget) + budget.name);
+  for (const Budget& budget : budgets) reasons.push_back(reason::kOverBudget + budget.name);
   return reasons;
 }
 

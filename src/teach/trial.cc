@@ -11,6 +11,7 @@
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
 #include "teach/verdict_json.h"
+#include "toolchain/installation.h"
 
 namespace warplab::teach {
 namespace {
@@ -68,12 +69,12 @@ std::vector<Problem> findings_in(const report::Json& document, const Exercise& e
   }
   if (report::read_text(report::read_field(document, "incomplete"), "reason") ==
       report::kLostFindings) {
-    problems.push_back({std::string(reason::kForbidden),
+    problems.push_back({reason::kForbidden,
                         tr("the program kept a finding from the judge", "程序拦截了一条检查结果")});
   }
   if (report::read_count(document, "suppressed") != 0) {
     problems.push_back(
-        {std::string(reason::kForbidden),
+        {reason::kForbidden,
          tr("a finding is suppressed, which exercises do not allow", "练习中不允许忽略检查结果")});
   }
   return problems;
@@ -83,7 +84,7 @@ std::vector<Problem> findings_in(const report::Json& document, const Exercise& e
 std::optional<Problem> first_error_in(const report::Json& document, const Exercise& exercise) {
   for (const report::Json& message : read_list(document, "messages")) {
     if (report::read_text(message, "severity") != "error") continue;
-    return Problem{std::string(reason::kCrash), on_one_line(report::read_text(message, "message")),
+    return Problem{reason::kCrash, on_one_line(report::read_text(message, "message")),
                    exercise.line_in_submission(report::read_place(message).value_or(SourceLine{}))};
   }
   return std::nullopt;
@@ -105,7 +106,7 @@ std::optional<Problem> failure_of(const Ended& ended, const HarnessRecords& reco
   if (error) return error;
   if (records.failure) return records.failure;
   if (records.finished && document.is_object()) return std::nullopt;
-  return Problem{std::string(reason::kEarlyExit),
+  return Problem{reason::kEarlyExit,
                  tr("the program ended, with status {}, before its tests were over",
                     "测试尚未结束，程序就以状态 {} 退出了", ended.status)};
 }
@@ -123,6 +124,19 @@ Limits limits_for_running(const Exercise& exercise, Stage stage) {
   if (exercise.is_tamper_proof())
     limits.cpu_seconds += limits.instructions / kFewestInstructionsPerSecond;
   return limits;
+}
+
+Strings harness_command(const Exercise& exercise, Stage stage, const Strings& harness,
+                        const Strings& files) {
+  const bool profiles = stage == Stage::Workload;
+  Strings words{toolchain::own_executable(), profiles ? "profile" : "check"};
+  append(words, {"--json", "-", "--jobs", "1", "--gpu", exercise.gpu, "--lang", tr("en", "zh"),
+                 "--max-instructions", std::to_string(exercise.limits.instructions), "--"});
+  append(words, harness);
+  words.emplace_back(profiles ? protocol::kWorkloadPhase : protocol::kAllPhase);
+  append(words, files);
+  for (const u32 seed : exercise.seeds) words.push_back(std::to_string(seed));
+  return words;
 }
 
 Result<Trial> read_trial(const Exercise& exercise, Stage stage, Ended ended) {

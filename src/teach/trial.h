@@ -18,6 +18,9 @@ enum class Stage : u8 {
 };
 
 Limits limits_for_running(const Exercise& exercise, Stage stage);
+// warplab's command line for a stage. The harness gets its phase, then `files`, then the seeds.
+Strings harness_command(const Exercise& exercise, Stage stage, const Strings& harness,
+                        const Strings& files);
 
 // Some of the elements of one Test::expect().
 struct Comparison {

@@ -119,9 +119,8 @@ std::string outcomes_table(const teach::Gradebook& book) {
     std::map<std::string, int> counts;
     for (const teach::Student& student : book.students)
       ++counts[student.marks[index].verdict.outcome()];
-    std::string outcomes =
-        fmt::format("{} {}", std::exchange(counts[std::string(teach::reason::kPassed)], 0),
-                    teach::reason::kPassed);
+    std::string outcomes = fmt::format("{} {}", std::exchange(counts[teach::reason::kPassed], 0),
+                                       teach::reason::kPassed);
     for (const auto& [outcome, count] : counts) {
       if (count != 0) outcomes += fmt::format(", {} {}", count, outcome);
     }

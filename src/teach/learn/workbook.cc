@@ -82,11 +82,11 @@ Result<> write_references(const Catalogue& catalogue, const Path& to) {
   if (!judge) return std::unexpected(judge.error());
   for (const Exercise& exercise : exercises) {
     if (!judge->can_judge(exercise)) continue;
-    const Result<std::optional<Reference>> reference = judge->reference(exercise);
+    const Result<Reference> reference = judge->reference(exercise);
     if (!reference) return std::unexpected(reference.error());
     const Result<> written =
         replace_file(to / exercise.reference().lexically_relative(catalogue.folder),
-                     to_json(reference->value_or(Reference{}).for_students()));
+                     to_json(reference->for_students()));
     if (!written) return written;
   }
   return {};

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <future>
 #include <memory>
@@ -97,18 +98,9 @@ std::map<std::string, std::string> pictures_in(const Path& folder) {
 }
 
 std::string limit_reached(const toolchain::Exit& ended) {
-  switch (ended.cap) {
-    case Cap::Time:
-      return "time";
-    case Cap::Memory:
-      return "memory";
-    case Cap::Processes:
-      return "processes";
-    case Cap::Output:
-      return "output";
-    case Cap::None:
-      break;
-  }
+  // In the order of Cap.
+  constexpr std::array kNames{"", "time", "memory", "processes", "output"};
+  if (ended.cap != Cap::None) return kNames[static_cast<u8>(ended.cap)];
   return ended.status == kStoppedStatus ? "time" : "";
 }
 

@@ -70,21 +70,13 @@ class Clang final : public ClangFamily {
   Result<Steps> finish(const Unit& unit, const Recipe& recipe) const override {
     const bool makes_cuda_object = unit.kind == SourceKind::Cuda && recipe.flags.makes_objects();
     if (!makes_cuda_object && !makes_ptx_only(recipe)) return {};
-    const Path file = unit.by_product(".ptx");
-    const Result<std::string> ptx = finished_ptx(unit, recipe);
-    if (!ptx) return std::unexpected(ptx.error());
-    if (makes_ptx_only(recipe)) {
-      const Result<> written = write_file(unit.object, *ptx);
-      return written ? Result<Steps>() : std::unexpected(written.error());
-    }
+    if (const Result<> done = finish_ptx(unit, recipe); !done) return std::unexpected(done.error());
+    if (makes_ptx_only(recipe)) return {};
 
+    const Path file = unit.by_product(".ptx");
     const std::string section = recipe.flags.relocatable ? "__nv_relfatbin" : ".nv_fatbin";
     if (std::ranges::count(read_elf(unit.object).value_or(ElfFile()).sections, section) == 0) {
       return {};
-    }
-    // The runtime finds the end of the text by a NUL.
-    if (const Result<> written = write_file(file, *ptx + '\0'); !written) {
-      return std::unexpected(written.error());
     }
     // The sanitizer would keep the section's old size, and forbid reading the rest.
     if (guards_variables(recipe.flags)) {

@@ -75,9 +75,9 @@ Strings back_end_options(const CompilerFlags& flags) {
   return options;
 }
 
-Result<std::string> finished_ptx(const Unit& unit, const Recipe& recipe) {
+Result<> finish_ptx(const Unit& unit, const Recipe& recipe) {
   Result<std::string> ptx = read_file(unit.by_product(".ptx"));
-  if (!ptx) return ptx;
+  if (!ptx) return std::unexpected(ptx.error());
   // Code for a newer target than clang knows must still fail on a card that is too old for it.
   const Target& target = recipe.target;
   if (target.wanted.number > target.code.number) ptx = retargeted(*ptx, target.wanted.name());
@@ -86,7 +86,9 @@ Result<std::string> finished_ptx(const Unit& unit, const Recipe& recipe) {
     const unsigned registers = leading_number(line_after(option, "-maxrregcount=")).value_or(0);
     if (registers != 0) ptx = with_register_limit(*ptx, registers);
   }
-  return ptx;
+  if (makes_ptx_only(recipe)) return write_file(unit.object, *ptx);
+  // The runtime finds the end of the text by a NUL.
+  return write_file(unit.by_product(".ptx"), *ptx + '\0');
 }
 
 bool may_affect_headers(std::string_view macro) {

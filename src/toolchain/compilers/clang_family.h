@@ -33,8 +33,9 @@ Strings cuda_front_end_options(const Unit& unit, const Recipe& recipe);
 // LLVM's own, for NVPTX.
 Strings back_end_options(const CompilerFlags& flags);
 
-// What the back end wrote, with all that the recipe asks for and clang cannot say.
-Result<std::string> finished_ptx(const Unit& unit, const Recipe& recipe);
+// Adds all that the recipe asks for and clang cannot say to what the back end wrote. The PTX then
+// is the unit's object if no more is wanted, and otherwise stays in place, ready to be embedded.
+Result<> finish_ptx(const Unit& unit, const Recipe& recipe);
 
 // Whether it can change what the CUDA headers, or the standard ones behind them, declare.
 bool may_affect_headers(std::string_view macro);

@@ -104,13 +104,8 @@ class WasmClang final : public ClangFamily {
     const Path code = unit.by_product(".bc");
     Invocation front_end = host_pass(unit, recipe, code);
     if (unit.kind == SourceKind::Cuda) {
-      const Result<std::string> ptx = finished_ptx(unit, recipe);
-      if (!ptx) return std::unexpected(ptx.error());
-      // The runtime finds the end of the text by a NUL.
-      const Result<> written = makes_ptx_only(recipe)
-                                   ? write_file(unit.object, *ptx)
-                                   : write_file(unit.by_product(".ptx"), *ptx + '\0');
-      if (!written) return std::unexpected(written.error());
+      if (const Result<> done = finish_ptx(unit, recipe); !done)
+        return std::unexpected(done.error());
       if (makes_ptx_only(recipe)) return {};
       append(front_end.arguments, {"-fcuda-include-gpubinary", unit.by_product(".ptx")});
     }
