@@ -1,7 +1,6 @@
 #include "cli/course_address.h"
 
 #include "storage/cache.h"
-#include "storage/files.h"
 #include "support/environment.h"
 
 namespace warplab::cli {

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "cli/options.h"
-#include "storage/files.h"
 #include "support/environment.h"
 
 namespace warplab::cli {

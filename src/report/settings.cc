@@ -3,7 +3,6 @@
 
 #include <array>
 #include <charconv>
-#include <cstdlib>
 #include <utility>
 
 namespace warplab::report {

@@ -1,12 +1,11 @@
 #include "teach/safe_files.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
-
-#include "support/language.h"
 
 namespace warplab::teach {
 namespace {

@@ -1,7 +1,5 @@
 #include "toolchain/build.h"
 
-#include <algorithm>
-
 #include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/advice/diagnosis.h"

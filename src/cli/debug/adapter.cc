@@ -147,9 +147,12 @@ std::optional<Json> Adapter::answer(const std::string& command, const Json& requ
   Json body = Json::object();
   if (command == "configurationDone") {
     configured_ = true;
-  } else if (is_one_of(command,
-                       {"setBreakpoints", "setFunctionBreakpoints", "setDataBreakpoints"})) {
-    body["breakpoints"] = breakpoints_.set(command, arguments);
+  } else if (command == "setBreakpoints") {
+    body["breakpoints"] = breakpoints_.set_lines(arguments);
+  } else if (command == "setFunctionBreakpoints") {
+    body["breakpoints"] = breakpoints_.set_functions(arguments);
+  } else if (command == "setDataBreakpoints") {
+    body["breakpoints"] = breakpoints_.set_data(arguments);
   } else if (command == "setExceptionBreakpoints") {
     const Json filters = arguments.value("filters", Json::array());
     stops_at_findings_ = std::ranges::count(filters, Json("findings")) != 0;

@@ -34,13 +34,19 @@ bool names_function(std::string asked, std::string function) {
 
 }  // namespace
 
-Json BreakpointList::set(const std::string& command, const Json& arguments) {
-  const bool is_on_lines = command == "setBreakpoints";
-  const std::string file =
-      is_on_lines ? read_text(arguments.value("source", Json::object()), "path") : "";
-  const std::string key = is_on_lines                       ? "file " + file
-                          : command == "setDataBreakpoints" ? "data"
-                                                            : "functions";
+Json BreakpointList::set_lines(const Json& arguments) {
+  const std::string file = read_text(arguments.value("source", Json::object()), "path");
+  return replace("file " + file, arguments, file);
+}
+
+Json BreakpointList::set_functions(const Json& arguments) {
+  return replace("functions", arguments, "");
+}
+
+Json BreakpointList::set_data(const Json& arguments) { return replace("data", arguments, ""); }
+
+Json BreakpointList::replace(const std::string& key, const Json& arguments,
+                             const std::string& file) {
   Json wanted = arguments.value("breakpoints", Json());
   if (wanted.is_null()) {
     for (const Json& line : arguments.value("lines", Json())) wanted.push_back({{"line", line}});
@@ -48,7 +54,7 @@ Json BreakpointList::set(const std::string& command, const Json& arguments) {
   std::vector<Breakpoint> list;
   Json shown = Json::array();
   for (Json asked : wanted) {
-    if (is_on_lines) asked["file"] = file;
+    if (key.starts_with("file ")) asked["file"] = file;
     std::vector<Breakpoint>& old = lists_[key];
     const auto same = std::ranges::find(old, asked, &Breakpoint::asked);
     const Json id = same != old.end() ? std::exchange(*same, {}).shown["id"] : Json(++last_id_);

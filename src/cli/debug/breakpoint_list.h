@@ -12,8 +12,10 @@ using report::Json;
 // The breakpoints that a client has asked for, and where they fall in the code loaded so far.
 class BreakpointList {
  public:
-  // Takes a request that sets breakpoints on lines, functions or data, and returns the response's.
-  Json set(const std::string& command, const Json& arguments);
+  // Each takes a request's arguments, and returns the response's breakpoints.
+  Json set_lines(const Json& arguments);
+  Json set_functions(const Json& arguments);
+  Json set_data(const Json& arguments);
 
   // Takes a `code` event's functions, and returns the breakpoints that they change.
   std::vector<Json> add_code(const Json& functions);
@@ -38,6 +40,7 @@ class BreakpointList {
     Json placed;
   };
 
+  Json replace(const std::string& key, const Json& arguments, const std::string& file);
   void place(Breakpoint& breakpoint) const;
   // These two return why not, or nothing.
   std::string place_line(Breakpoint& breakpoint) const;

@@ -1,8 +1,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "cli/debug/adapter.h"
 #include "cli/debug/front_ends.h"
 #include "support/language.h"

@@ -10,7 +10,6 @@
 #include "teach/grade/collection.h"
 #include "teach/grade/grader.h"
 #include "teach/grade/name_encoding.h"
-#include "teach/plain_text.h"
 #include "teach/process.h"
 #include "teach/proof.h"
 #include "teach/reasons.h"

@@ -13,7 +13,6 @@
 #include "cli/terminal.h"
 #include "support/environment.h"
 #include "support/language.h"
-#include "teach/plain_text.h"
 
 namespace warplab::cli {
 namespace {

@@ -1,8 +1,6 @@
 // The man page and the shell's completion, both written from the commands' own definitions.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/full/commands.h"
 #include "cli/help.h"
 #include "gpu/catalogue.h"

@@ -64,11 +64,9 @@ std::optional<Mention> mention_of(const std::string& exercise, const std::string
 // "alice" from "alice_scan", "scan-alice" or "alice_scan (1)".
 std::string student_in(const Mention& mention) {
   static const std::regex kCopyNumber(R"( ?\(\d\)$)");
-  std::string before = mention.before;
-  std::string after = mention.after;
-  before.erase(before.find_last_not_of("-_ ") + 1);
-  if (before.empty()) after.erase(0, after.find_first_not_of("-_ "));
-  return std::regex_replace(before + after, kCopyNumber, "");
+  std::string name(without_trailing(mention.before, "-_ "));
+  name += without_leading(mention.after, name.empty() ? "-_ " : "");
+  return std::regex_replace(name, kCopyNumber, "");
 }
 
 // One of a student's items.

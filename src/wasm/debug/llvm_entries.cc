@@ -4,7 +4,6 @@
 
 #include "debug/symbols/entries.h"
 #include "report/json_fields.h"
-#include "report/settings.h"
 #include "support/environment.h"
 #include "support/wasm_host.h"
 
