@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/search.h"
 #include "profile/ptxas/instruction_kinds.h"
 
 namespace warplab::profile {
@@ -16,9 +17,7 @@ bool may_poll(const Instruction& instruction) {
 
 Sample Sample::of(const lower::Program& program, u64 blocks, u64 wanted) {
   if (wanted == 0 || wanted >= blocks) return {blocks, blocks, 1};
-  const bool waits = std::ranges::any_of(program.functions, [](const Function& function) {
-    return std::ranges::any_of(instructions_of(function.blocks), may_poll);
-  });
+  const bool waits = any_instruction(program, may_poll);
   constexpr u64 kMostRuns = 8;
   u64 runs = waits ? 1 : kMostRuns;
   while (wanted % runs != 0) --runs;

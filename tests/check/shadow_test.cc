@@ -44,7 +44,11 @@ class RandomAccesses {
   unsigned below(unsigned limit) { return random_() % limit; }
 
   TestAccess next() {
-    if (!made_.empty() && below(3) == 0) return made_[made_.size() - 1 - below(made_.size()) / 4];
+    if (!made_.empty() && below(3) == 0) {
+      TestAccess again = made_[made_.size() - 1 - below(made_.size()) / 4];
+      if (below(2) == 0 && again.threads.lanes(1) != 0) again.threads.remove(0, random_());
+      return again;
+    }
     TestAccess access{.size = size_};
     const u64 tile = below(8) == 0 ? below(8) : made_.size() % 8;
     access.base = kFirstByte + tile * width_ * size_;
@@ -166,6 +170,40 @@ TEST(AccessHistory, LogsColumnsThatAreUpdatedInPlace) {
     for (const bool writes : {false, true, false, true}) {
       ASSERT_TRUE(history.try_log(access.footprint(), act_of(access, writes, 0, 1 + column)));
     }
+  }
+}
+
+TEST(AccessHistory, LogsAStoreBySomeOfTheThreadsThatHaveRead) {
+  Shapes shapes;
+  for (Shapes* known : {&shapes, static_cast<Shapes*>(nullptr)}) {
+    AccessHistory history(kArrayBytes);
+    for (const bool writes : {false, true}) {
+      for (const u64 first : {0, 1}) {
+        TestAccess access = words_from(first, 2, known);
+        if (writes) access.threads.remove(0, 0x0f0f'0f0f);
+        EXPECT_TRUE(history.try_log(access.footprint(), act_of(access, writes, 0, 1)));
+      }
+    }
+  }
+}
+
+TEST(AccessHistory, LoggedUpdatesMeetWhatComesAfterThem) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    RandomAccesses random(seed);
+    AccessHistory quick(kArrayBytes);
+    AccessHistory slow(kArrayBytes);
+    for (int step = 0; step < 5; ++step) {
+      const TestAccess access = random.next();
+      Act act = act_of(access, true, 0, 1);
+      act.updates = true;
+      ASSERT_TRUE(quick.try_log_update(access.footprint(), act));
+      slow.cells().record_harmless(access.footprint(), act);
+    }
+    const TestAccess plain = random.next();
+    const Act act = act_of(plain, seed % 2 == 0, 0, 1);
+    ASSERT_FALSE(quick.try_log(plain.footprint(), act));
+    ASSERT_EQ(record_in_cells(quick, plain, act), record_in_cells(slow, plain, act));
+    ASSERT_FALSE(quick.try_log_update(plain.footprint(), act));
   }
 }
 

@@ -1,17 +1,13 @@
 #include "check/kernel/launch_state.h"
+#include "lower/search.h"
 
 namespace warplab::check {
 namespace {
 
 bool uses_async_proxy(const lower::Program& program) {
-  for (const lower::Function& function : program.functions) {
-    for (const lower::BasicBlock& block : function.blocks) {
-      for (const lower::Instruction& instruction : block.instructions) {
-        if (instruction.has(Mod::MmaAsync, Mod::Bulk)) return true;
-      }
-    }
-  }
-  return false;
+  return any_instruction(program, [](const lower::Instruction& instruction) {
+    return instruction.has(Mod::MmaAsync, Mod::Bulk);
+  });
 }
 
 KernelNotes& notes_for(DeviceState& device, const exec::Kernel& kernel, u32 dynamic_bytes) {

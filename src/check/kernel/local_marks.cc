@@ -19,6 +19,15 @@ void LocalMarks::set(Span span) {
   for (u64 word = span.begin / kBytes; word * kBytes < span.end; ++word) reach(word) = {};
 }
 
+void LocalMarks::set(const exec::ThreadSet& threads, exec::Addresses addresses) {
+  for_each_thread(threads, [&](unsigned thread) WARPLAB_INLINE_LAMBDA {
+    const u64 word = addresses[thread] / kBytes;
+    if (word >= words_.size() || !words_[word].is_spelled_out)
+      return put(addresses[thread], kBytes, thread, 0);
+    words_[word].unset -= u32{std::exchange(marks_[word * threads_ + thread], 0) != 0};
+  });
+}
+
 void LocalMarks::put(u64 address, unsigned bytes, unsigned thread, Marks marks) {
   if (bytes > kBytes) {
     put(address, kBytes, thread, marks);

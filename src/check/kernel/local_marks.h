@@ -18,13 +18,14 @@ class LocalMarks {
   bool all_set(Span span) const;
   void set(Span span);
 
-  // Whether the word at each thread's address is set.
+  // These two are for the word at each thread's address.
   bool all_set(const exec::ThreadSet& threads, exec::Addresses addresses) const {
     u32 any = 0;
     for_each_thread(threads,
                     [&](unsigned thread) { any |= held(addresses[thread] / kBytes, thread); });
     return any == 0;
   }
+  void set(const exec::ThreadSet& threads, exec::Addresses addresses);
 
   Marks get(u64 address, unsigned bytes, unsigned thread) const {
     if (bytes > kBytes)

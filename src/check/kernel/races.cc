@@ -25,10 +25,24 @@ class RaceCheck {
   void run() {
     if (access_.visit != nullptr) check_against_copies(*access_.visit);
     if (site_.is_read_only && access_.visit != nullptr) check_for_own_writes(*access_.visit);
-    if (site_.is_strong() || !access_.region.history.try_log(footprint_, act_)) record();
+    AccessHistory& history = access_.region.history;
+    const bool is_logged = site_.is_strong()
+                               ? only_updates_shared() && history.try_log_update(footprint_, act_)
+                               : history.try_log(footprint_, act_);
+    if (!is_logged) record();
   }
 
  private:
+  bool is_atomic_to_all() const { return site_.strength == Strength::Atomic && !site_.block_scope; }
+  bool may_release() const {
+    return site_.is_strong() && site_.writes() && (site_.releases || order_.has_fenced());
+  }
+  bool may_acquire() const { return site_.observes && !device_.signals.empty(); }
+  bool only_updates_shared() const {
+    return access_.visit == nullptr && act_.updates && is_atomic_to_all() && !site_.role.polls &&
+           !may_release() && !may_acquire();
+  }
+
   auto judge_if_it_may_race() {
     return [this](unsigned thread, Stamp earlier, u64 byte, const Cell& cell) {
       if (may_race_with(device_.sites[earlier.site])) judge(earlier, byte, cell, thread);
@@ -38,16 +52,14 @@ class RaceCheck {
   [[gnu::noinline]] void record() {
     AccessHistory& history = access_.region.history;
     Cells& cells = history.cells();
-    const bool atomic = site_.strength == Strength::Atomic && !site_.block_scope;
-    const bool may_conflict = history.note_in_cells(footprint_.span, site_.writes(), atomic);
-    const bool releases =
-        site_.is_strong() && site_.writes() && (site_.releases || order_.has_fenced());
+    const bool may_conflict =
+        history.note_in_cells(footprint_.span, site_.writes(), is_atomic_to_all());
     if (site_.role.polls && state_.roles().has_volatile) {
       footprint_.threads.for_each(
           [&](unsigned thread) { state_.polled_words.insert(key_of(footprint_.offsets[thread])); });
     }
-    if (releases || (site_.observes && !device_.signals.empty())) {
-      record_with_signals(cells, releases);
+    if (may_release() || may_acquire()) {
+      record_with_signals(cells, may_release());
     } else if (may_conflict) {
       cells.record(footprint_, act_, judge_if_it_may_race());
     } else {

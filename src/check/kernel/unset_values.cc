@@ -326,8 +326,10 @@ void UnsetValues::on_local_access(const exec::View& context, const exec::Access&
     return held.set(span);
   }
   const unsigned bytes = probe != nullptr ? number_of(*probe) : std::min(access.size, kWordBytes);
-  const bool is_word = access.size == kWordBytes;
-  if (is_word && !stores_unset && held.all_set(access.threads, access.addresses)) return;
+  if (access.size == kWordBytes && !stores_unset) {
+    if (stores) return held.set(access.threads, access.addresses);
+    if (held.all_set(access.threads, access.addresses)) return;
+  }
   const auto named = [&](Mark mark) {
     if (mark != kNeverWritten) return mark;
     Origins& origins = state_.device.origins;

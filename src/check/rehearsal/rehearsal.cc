@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "check/kernel/races.h"
+#include "lower/search.h"
 
 namespace warplab::check {
 namespace {
@@ -26,12 +27,8 @@ bool Rehearsal::suits(const LaunchState& launch, const lower::Program& program) 
   const auto hides_stores = [](const lower::Instruction& instruction) {
     return instruction.is(Opcode::Sust, Opcode::Tensormap);
   };
-  for (const lower::Function& function : program.functions) {
-    for (const lower::BasicBlock& block : function.blocks) {
-      if (std::ranges::any_of(block.instructions, hides_stores)) return false;
-    }
-  }
-  return !launch.primary && !launch.has_async_proxy && !launch.is_tiled;
+  return !launch.primary && !launch.has_async_proxy && !launch.is_tiled &&
+         !any_instruction(program, hides_stores);
 }
 
 Rehearsal::Rehearsal(LaunchState& launch, const exec::Kernel& kernel,

@@ -27,6 +27,7 @@ void AccessHistory::begin_period(Tick now, bool forget) {
   cells_.begin_period();
   period_ = now;
   logging_ = true;
+  logs_updates_ = false;
   summed_ = claimed_ = 0;
   interleaves_ = false;
   read_ = written_ = all_written_ = not_atomic_ = {};
@@ -123,6 +124,17 @@ bool AccessHistory::try_log_carefully(const Footprint& footprint, const Act& act
   return true;
 }
 
+bool AccessHistory::try_log_update(const Footprint& footprint, const Act& act) {
+  constexpr u64 kMostBytes = u64{4} << 20;
+  const bool is_first = logging_ && log_.entries().empty();
+  if (!(is_first || logs_updates_) || log_.bytes() >= kMostBytes) return false;
+  logging_ = false;
+  logs_updates_ = true;
+  log_.add(footprint, act);
+  all_written_.cover(footprint.span);
+  return true;
+}
+
 // As in a loop that does `sum[i] += x`. Parts of a word push each other out of its cell, so for
 // them a repeat is not idle.
 bool AccessHistory::repeats_entry(const Footprint& footprint, Stamp stamp) const {
@@ -176,7 +188,7 @@ bool AccessHistory::claim(const Footprint& footprint, const Act& act,
   const bool writes = act.stamp.writes != 0;
   bool after_own_read = false;
   for (const Entry& entry : latest(before, kSearchedEntries)) {
-    if (entry.turn != act.horizon.turn || !log_.matches(entry, footprint)) continue;
+    if (entry.turn != act.horizon.turn || !log_.covers(entry, footprint)) continue;
     // Whatever conflicts with this access has conflicted with that one.
     if (!writes || entry.stamp.writes != 0) return true;
     after_own_read = true;
@@ -187,7 +199,8 @@ bool AccessHistory::claim(const Footprint& footprint, const Act& act,
 void AccessHistory::spread_log() {
   const auto replay = [&](const AccessLog& log) {
     for (const Entry& entry : log.entries()) {
-      log.unpack(entry, [&](const Footprint& footprint, const Act& act) {
+      log.unpack(entry, [&](const Footprint& footprint, Act act) {
+        act.updates = logs_updates_;
         cells_.record_harmless(footprint, act);
       });
     }
@@ -195,7 +208,9 @@ void AccessHistory::spread_log() {
   for (; !retired_.empty(); retired_.pop_front()) replay(retired_.front());
   retired_bytes_ = retired_writers_ = 0;
   replay(log_);
-  for (const Entry& entry : log_.entries()) not_atomic_.cover(entry.span);
+  if (!std::exchange(logs_updates_, false)) {
+    for (const Entry& entry : log_.entries()) not_atomic_.cover(entry.span);
+  }
   if (log_.bytes() > kSmallestLogBytes) log_ = {};
   log_.clear();
   logging_ = false;

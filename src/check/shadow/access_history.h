@@ -54,6 +54,10 @@ class AccessHistory {
     return true;
   }
 
+  // The same for atomics that order nothing, while the period has nothing else. It is for shared
+  // memory, whose periods are neither kept nor merged.
+  bool try_log_update(const Footprint& footprint, const Act& act);
+
   // Takes back what try_log has done since, if nothing else has happened.
   struct Position {
     AccessLog::Position log;
@@ -65,7 +69,7 @@ class AccessHistory {
 
   // Spreads the log.
   Cells& cells() {
-    if (logging_) spread_log();
+    if (logging_ || logs_updates_) spread_log();
     return cells_;
   }
   // Call for each access that goes into the cells. Returns false if no stamp there can conflict.
@@ -95,6 +99,8 @@ class AccessHistory {
   u64 size_;
   Tick period_ = 0;
   bool logging_ = true;
+  // In place of that: the log holds only atomics.
+  bool logs_updates_ = false;
   AccessLog log_;
   // Those of earlier periods, oldest first.
   std::list<AccessLog> retired_;

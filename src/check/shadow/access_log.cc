@@ -39,13 +39,19 @@ void AccessLog::postpone(Tick delay, Tick period) {
   period_ = period;
 }
 
-bool AccessLog::has_same_offsets(const Entry& entry, const Footprint& footprint) const {
-  if (entry.shape != footprint.shape || entry.size != footprint.size) return false;
-  if (threads_of(entry) != footprint.threads) return false;
-  if (entry.shape != nullptr) return true;
+bool AccessLog::covers(const Entry& entry, const Footprint& footprint) const {
+  if (entry.shape != footprint.shape || entry.size != footprint.size ||
+      (entry.span & footprint.span) != footprint.span ||
+      !threads_of(entry).includes(footprint.threads)) {
+    return false;
+  }
+  if (entry.shape != nullptr) return entry.base == footprint.base();
   const u32* next = &offsets_[entry.base];
-  return footprint.threads.all_of(
-      [&](unsigned thread) { return entry.span.begin + *next++ == footprint.offsets[thread]; });
+  return threads_of(entry).all_of([&](unsigned thread) {
+    const u64 offset = entry.span.begin + *next++;
+    const exec::LaneMask lanes = footprint.threads.lanes(thread / exec::kWarpSize);
+    return (lanes >> thread % exec::kWarpSize & 1) == 0 || offset == footprint.offsets[thread];
+  });
 }
 
 bool AccessLog::repeats(const AccessLog& other) const {

@@ -67,8 +67,11 @@ class AccessLog {
   }
   // Whether the entry gave the same bytes to the same threads.
   bool matches(const Entry& entry, const Footprint& footprint) const {
-    return entry.span == footprint.span && has_same_offsets(entry, footprint);
+    return entry.span == footprint.span && threads_of(entry) == footprint.threads &&
+           covers(entry, footprint);
   }
+  // The same, though it may have had other threads too.
+  bool covers(const Entry& entry, const Footprint& footprint) const;
 
   // Whether the two read and write the same bytes in the same order.
   bool repeats(const AccessLog& other) const;
@@ -85,7 +88,6 @@ class AccessLog {
 
   u32 add_threads(const exec::ThreadSet& threads);
   u64 add_offsets(const Footprint& footprint);
-  bool has_same_offsets(const Entry& entry, const Footprint& footprint) const;
   Footprint footprint_of(const Entry& entry, std::span<u64> room) const;
 
   std::vector<Entry> entries_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/search.h"
 #include "runtime/kernel/host_math.h"
 
 namespace warplab::runtime {
@@ -10,14 +11,6 @@ namespace {
 using lower::Instruction;
 using lower::Mod;
 using lower::Opcode;
-
-bool any_instruction(const lower::Program& program, bool (*matches)(const Instruction&)) {
-  return std::ranges::any_of(program.functions, [&](const lower::Function& function) {
-    return std::ranges::any_of(function.blocks, [&](const lower::BasicBlock& block) {
-      return std::ranges::any_of(block.instructions, matches);
-    });
-  });
-}
 
 bool is_strong_and_global(const Instruction& access) {
   if (access.space() == ptx::Space::Shared || access.space() == ptx::Space::Local) return false;

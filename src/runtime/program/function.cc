@@ -4,6 +4,7 @@
 
 #include "gpu/occupancy.h"
 #include "jit/jit.h"
+#include "lower/search.h"
 #include "runtime/kernel/kernel_traits.h"
 #include "runtime/process.h"
 #include "runtime/program/module.h"
@@ -13,14 +14,9 @@ namespace warplab::runtime {
 namespace {
 
 bool calls_printf(const lower::Program& program) {
-  for (const lower::Function& function : program.functions) {
-    for (const lower::BasicBlock& block : function.blocks) {
-      if (std::ranges::count(block.instructions, lower::Builtin::Printf,
-                             &lower::Instruction::builtin) != 0)
-        return true;
-    }
-  }
-  return false;
+  return any_instruction(program, [](const lower::Instruction& instruction) {
+    return instruction.builtin == lower::Builtin::Printf;
+  });
 }
 
 }  // namespace

@@ -24,6 +24,15 @@ __global__ void clear_then_count(int* out) {
 }
 CASE(cleared_without_barrier) { clear_then_count<<<1, 64>>>(Unset<int>(1)); }
 
+__global__ void count_then_read(int* out) {
+  __shared__ int counts[8];
+  if (threadIdx.x < 8) counts[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&counts[threadIdx.x * threadIdx.x % 8], 1);         // FAULT read_without_barrier: race
+  if (threadIdx.x < 8) out[threadIdx.x] = counts[threadIdx.x];  // FAULT read_without_barrier: race
+}
+CASE(read_without_barrier) { count_then_read<<<1, 64>>>(Unset<int>(8)); }
+
 // The reader runs first here, and so reads an unset value, which is no second bug.
 __global__ void late_writer(int* out) {
   __shared__ int slot[2];
