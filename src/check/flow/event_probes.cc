@@ -205,7 +205,10 @@ bool carries_nan(const Instruction& instruction) {
   const auto to = instruction.form.first_type();
   const bool makes_integer = instruction.is(Opcode::Cvt) && to && ptx::is_integer(*to) &&
                              ptx::is_floating(*instruction.type());
-  return !makes_integer && !touches_memory(instruction) &&
+  const bool is_integer_arithmetic = instruction.is(Opcode::Add, Opcode::Sub, Opcode::Mul,
+                                                    Opcode::Mad, Opcode::Div, Opcode::Rem) &&
+                                     instruction.type() && ptx::is_integer(*instruction.type());
+  return !makes_integer && !is_integer_arithmetic && !touches_memory(instruction) &&
          !instruction.is(Opcode::Setp, Opcode::Set, Opcode::Testp);
 }
 

@@ -104,7 +104,22 @@ std::string expression_of(const lower::Instruction& operation, std::vector<std::
   return fmt::format("{}({})", name, infix(", "));
 }
 
-// Where it goes through memory, a call or another lane, it may come to any store of the block.
+// An integer that was worked out on the spot is no NaN, though a negative one looks like it.
+bool may_store_handed_value(const lower::Program& program, const lower::Instruction& store) {
+  const lower::Function& function = function_of(program, store);
+  bool is_handed = &function != program.functions.data();
+  DataFlow(function).trace(std::span(store.sources).subspan(1), [&](const DataFlow::Step& step) {
+    const lower::Instruction& writer = *step.instruction;
+    const bool is_from_outside =
+        writer.space() == ptx::Space::Global || writer.space() == ptx::Space::Parameter;
+    is_handed |=
+        writer.is(Opcode::Call, Opcode::Shfl) || (touches_memory(writer) && !is_from_outside);
+    return carries_nan(writer);
+  });
+  return is_handed;
+}
+
+// Where it goes through memory, a call or another lane, it may come to any thread of the block.
 bool can_reach(const exec::View& context, const Birth& birth, const lower::Instruction& store,
                const ThreadSet& storing) {
   bool directly = false;
@@ -117,7 +132,8 @@ bool can_reach(const exec::View& context, const Birth& birth, const lower::Instr
                   (&user != &store && touches_memory(user) && user.space() != ptx::Space::Global);
     return carries_nan(user);
   });
-  return indirectly || (directly && !(birth.threads & storing).empty());
+  return (directly && !(birth.threads & storing).empty()) ||
+         (indirectly && may_store_handed_value(context.kernel.program(), store));
 }
 
 ThreadSet stored_nans(const exec::View& context, const RegionAccess& access) {

@@ -84,6 +84,20 @@ CASE(nan_in_the_input) {
   normalize<<<1, 32>>>(in, Unset<float>(32));
 }
 
+// Small negative integers have the bits of a NaN.
+__global__ void hash_of_ratio(const float* in, int* out) {
+  const float ratio = in[0] / in[1];
+  out[threadIdx.x] = __float_as_int(isnan(ratio) ? 0 : ratio) - 1 - threadIdx.x;
+}
+CASE(negative_hash) { hash_of_ratio<<<1, 32>>>(Zeros<float>(2), Unset<int>(32)); }
+__global__ void index_if_large(const float* in, int* out) {
+  __shared__ float ratios[32];
+  ratios[threadIdx.x] = in[0] / in[1];
+  __syncthreads();
+  out[threadIdx.x] = ratios[31 - threadIdx.x] > 1 ? threadIdx.x : -1;
+}
+CASE(no_index) { index_if_large<<<1, 32>>>(Zeros<float>(2), Unset<int>(32)); }
+
 __global__ void roots(const double* in, double* out, bool guarded) {
   const double root = sqrt(in[0] - threadIdx.x);  // FAULT nan_from_a_root: not-a-number
   out[threadIdx.x] = guarded && isnan(root) ? 0 : root;
