@@ -1,6 +1,5 @@
 #include "codegen/accesses.h"
 
-#include "codegen/lane_addresses.h"
 #include "exec/memory/addresses.h"
 #include "exec/memory/local_memory.h"
 
@@ -38,7 +37,7 @@ Access::Access(const jit::Step& of, const Value& held, Algebra& algebra)
     : step(of),
       parts(of.kind == jit::Step::Kind::Store ? of.sources.size() - 1 : of.results.size()),
       space(of.space),
-      pointer(held.ir) {
+      pointer(held.ir, held.table) {
   const jit::Place& operand = step.sources[0];
   named = held;
   if (named.bits() == 32 && named.is_scalar()) {
@@ -128,6 +127,7 @@ Accesses::Window Accesses::begin(const Access& access) {
   const auto member = [&](llvm::Type* type, i64 offset) {
     return Unit::load(once_, type, Unit::offset(once_, known, offset));
   };
+  if (!access.is_store()) unit_.loaded_windows.insert(index);
   if (access.is_store() && !is_own)
     global_stores_.push_back(member(once_.getInt64Ty(), offsetof(jit::KnownWindow, is_global)));
   return {member(once_.getInt64Ty(), offsetof(jit::KnownWindow, address)),
@@ -191,20 +191,42 @@ llvm::Value* Accesses::place(const Access& access) {
 }
 
 Transfers::Vectors Accesses::move(const Access& access, Regular regular, Scattered scattered) {
+  streams_ = nullptr;
   if (!access.is_regular()) return move_irregular(access, regular, scattered);
   llvm::Value* start = place(access);
   const Table* table = access.address.table;
   if (table == nullptr) return regular(start, strided(unit_.lanes, 0));
   llvm::Value* in_strip =
       loop_.body.CreatePtrAdd(start, loop_.start_of_strip(*table, once_.getInt64Ty()));
+  streams_ = streams(access, start);
   prefetch(access, start, in_strip);
   return regular(in_strip, table->lanes);
+}
+
+// An output that is too large for the caches need not be read into them first. Null if this is
+// none.
+llvm::Value* Accesses::streams(const Access& access, llvm::Value* start) {
+  constexpr i64 kLeastBytes = i64{32} << 20;
+  const Table& table = *access.address.table;
+  const i64 strip_bytes = i64{unit_.lanes} * access.bytes();
+  const auto [lowest, end] = whole_extent(access);
+  const bool fills_lines = table.spacing == access.bytes() && strip_bytes % kLineBytes == 0 &&
+                           table.step && std::abs(*table.step) == strip_bytes &&
+                           end - lowest == i64{unit_.description.threads} * access.bytes() &&
+                           (end - lowest) % strip_bytes == 0;
+  if (!unit_.description.may_stream || !fills_lines || access.space == Space::Shared ||
+      unit_.loaded_windows.contains(notes.back().window))
+    return nullptr;
+  llvm::Value* blocks =
+      Unit::load(once_, once_.getInt64Ty(), unit_.field(once_, offsetof(jit::Frame, blocks)));
+  llvm::Value* first = once_.CreatePtrToInt(Unit::offset(once_, start, lowest), once_.getInt64Ty());
+  return once_.CreateAnd(once_.CreateICmpUGE(blocks, once_.getInt64(kLeastBytes / (end - lowest))),
+                         once_.CreateIsNull(once_.CreateAnd(first, kLineBytes - 1)));
 }
 
 // An access tends to move by the same step from block to block, or round a loop. Fetching a later
 // one now hides memory behind the instructions in between, as a GPU's other warps would.
 void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip) {
-  constexpr i64 kLineBytes = 64;
   constexpr std::size_t kMostLines = 4;
   constexpr u64 kStepsAhead = 4;
   const Table& table = *access.address.table;
@@ -222,11 +244,30 @@ void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* i
   Unit::store(once_, here, trail);
   Builder& at = loop_.body;
   llvm::Value* next = at.CreatePtrAdd(in_strip, once_.CreateMul(step, once_.getInt64(kStepsAhead)));
+  if (streams_ != nullptr) next = at.CreateSelect(streams_, unit_.frame, next);
   for (const i64 line : lines) {
     at.CreateIntrinsic(at.getVoidTy(), llvm::Intrinsic::prefetch,
                        {Unit::offset(at, next, std::ranges::min(table.lanes) + line * kLineBytes),
                         at.getInt32(0), at.getInt32(3), at.getInt32(1)});
   }
+}
+
+// Members of a structure, or neighbours in an image, lie a constant away from lanes already
+// checked.
+PlacedLanes Accesses::locate(const Access& access, const Window& window) {
+  constexpr i64 kNear = jit::kLargestWindow;
+  if (const auto known = located_.find({access.pointer, notes.back().window});
+      known != located_.end()) {
+    const auto& [displacement, offsets, distances] = known->second;
+    const auto apart = static_cast<i64>(access.step.sources[0].bits - displacement);
+    if (-kNear < apart && apart < kNear && access.step.sources[0].width == Width::Wide) {
+      llvm::Value* moved =
+          loop_.body.CreateAdd(offsets, llvm::ConstantInt::getSigned(offsets->getType(), apart));
+      return place_lanes(loop_, moved, once_.getInt64(0), window.size, access.bytes());
+    }
+  }
+  return place_lanes(loop_, loop_.lanes_of(access.address), window.address, window.size,
+                     access.bytes());
 }
 
 // Most addresses that could not be followed still turn out to be neighbours, or all the same.
@@ -236,11 +277,15 @@ Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regula
   const Window window = begin(access);
   has_irregular_store_ |= access.is_store();
   loop_.guard(once_.CreateIsNull(once_.CreateAnd(window.address, access.bytes() - 1)));
-  const auto [offsets, is_valid] = place_lanes(loop_, loop_.lanes_of(access.address),
-                                               window.address, window.size, access.bytes());
+  const auto [offsets, is_valid] = locate(access, window);
   loop_.check_lanes(is_valid);
   llvm::Value* first = at.CreateExtractElement(offsets, u64{0});
-  llvm::Value* distances = at.CreateSub(offsets, at.CreateVectorSplat(unit_.lanes, first));
+  llvm::Value* distances =
+      located_
+          .try_emplace({access.pointer, notes.back().window},
+                       Located{access.step.sources[0].bits, offsets,
+                               at.CreateSub(offsets, at.CreateVectorSplat(unit_.lanes, first))})
+          .first->second.distances;
   llvm::Value* valid_lanes = unit_.bits_of(at, is_valid);
 
   llvm::BasicBlock* done = unit_.new_block();
@@ -363,7 +408,7 @@ void Accesses::store(const Access& access, llvm::ArrayRef<Value> values) {
   move(
       access,
       [&](llvm::Value* start, llvm::ArrayRef<i64> offsets) {
-        transfers.store(start, offsets, parts);
+        transfers.store(start, offsets, parts, streams_);
         return Transfers::Vectors{};
       },
       [&](llvm::Value* start, llvm::Value* offsets) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "codegen/algebra.h"
+#include "codegen/lane_addresses.h"
 #include "codegen/transfers.h"
 
 namespace warplab::codegen {
@@ -21,7 +22,7 @@ struct Access {
   const u32 parts;
   ptx::Space space;
   // Its register, before any displacement.
-  llvm::Value* const pointer;
+  const std::pair<llvm::Value*, const Table*> pointer;
   // As the instruction names it, and within `space`.
   Value named;
   Value address;
@@ -57,6 +58,12 @@ class Accesses {
     llvm::Value* lowest = nullptr;
     llvm::Value* end = nullptr;
   };
+  // The first irregular access through a register. `distances` are from its first lane.
+  struct Located {
+    u64 displacement = 0;
+    llvm::Value* offsets = nullptr;
+    llvm::Value* distances = nullptr;
+  };
   // Moves a strip whose lanes' offsets are known, or one whose are not.
   using Regular =
       llvm::function_ref<Transfers::Vectors(llvm::Value* start, llvm::ArrayRef<i64> offsets)>;
@@ -68,8 +75,10 @@ class Accesses {
   llvm::Value* place(const Access& access);
   std::pair<llvm::Value*, llvm::Value*> extent_of(const Access& access);
   void keep_apart(const Placed& a, const Placed& b);
+  llvm::Value* streams(const Access& access, llvm::Value* start);
   void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip);
   Transfers::Vectors move(const Access& access, Regular regular, Scattered scattered);
+  PlacedLanes locate(const Access& access, const Window& window);
   Transfers::Vectors move_irregular(const Access& access, Regular regular, Scattered scattered);
   Transfers::Vectors move_local(const Access& access, llvm::ArrayRef<llvm::Value*> stored);
 
@@ -78,10 +87,14 @@ class Accesses {
   Builder& once_;
   const u32 local_top_;
   std::vector<Placed> placed_;
+  // By register and window.
+  std::map<std::pair<decltype(Access::pointer), u32>, Located> located_;
   std::vector<llvm::Value*> observed_;
   std::vector<llvm::Value*> global_stores_;
   std::set<std::pair<u32, const Table*>> prefetched_;
   bool has_irregular_store_ = false;
+  // For the access at hand, as in Transfers::store.
+  llvm::Value* streams_ = nullptr;
 };
 
 }  // namespace warplab::codegen

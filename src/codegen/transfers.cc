@@ -100,7 +100,8 @@ Transfers::Vectors Transfers::gather(llvm::Value* start, llvm::Value* offsets) {
   });
 }
 
-void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values) {
+void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
+                      llvm::Value* streams) {
   const unsigned lanes = std::min(unit_.lanes, unit_.description.threads);
   // Where each element is among the values, side by side.
   std::map<i64, int> sources;
@@ -153,6 +154,20 @@ void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vec
   llvm::BasicBlock* done = unit_.new_block();
   unit_.require(at_, at_.CreateICmpEQ(loop_.active_bits, at_.getIntN(unit_.lanes, low_bits(lanes))),
                 partly);
+  if (streams != nullptr) {
+    llvm::BasicBlock* streamed = unit_.new_block();
+    llvm::BasicBlock* cached = unit_.new_block();
+    at_.CreateCondBr(streams, streamed, cached);
+    at_.SetInsertPoint(streamed);
+    const llvm::Align alignment(std::min<u64>(u64{runs.length} * element_bytes_, kLineBytes));
+    auto* yes = llvm::MDNode::get(unit_.context, llvm::ConstantAsMetadata::get(at_.getInt32(1)));
+    for_each_run([&](llvm::Value* run, llvm::Value* /*active*/, llvm::Value* place) {
+      at_.CreateAlignedStore(run, place, alignment)
+          ->setMetadata(llvm::LLVMContext::MD_nontemporal, yes);
+    });
+    at_.CreateBr(done);
+    at_.SetInsertPoint(cached);
+  }
   for_each_run([&](llvm::Value* run, llvm::Value* /*active*/, llvm::Value* place) {
     Unit::store(at_, run, place);
   });

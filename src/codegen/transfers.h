@@ -4,6 +4,8 @@
 
 namespace warplab::codegen {
 
+inline constexpr i64 kLineBytes = 64;
+
 // Moves one strip's elements between vectors and host memory that is known to be there. Each lane
 // has `parts` elements side by side, and there is one vector for each part. Offsets are in bytes.
 class Transfers {
@@ -15,7 +17,9 @@ class Transfers {
 
   // With the lanes' offsets known, every lane's elements must be there, running or not.
   Vectors load(llvm::Value* start, llvm::ArrayRef<i64> offsets);
-  void store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values);
+  // If `streams` is given and holds, the strip is whole lines, which go past the CPU's caches.
+  void store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
+             llvm::Value* streams = nullptr);
 
   // The same for offsets of 32 bits, of which only the running lanes' are valid.
   Vectors gather(llvm::Value* start, llvm::Value* offsets);

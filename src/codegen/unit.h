@@ -4,6 +4,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <set>
+
 #include "codegen/tables.h"
 #include "jit/description.h"
 #include "jit/frame.h"
@@ -98,6 +100,8 @@ class Unit {
   llvm::BasicBlock* const entry;
   llvm::BasicBlock* const gone;
   jit::Product product;
+  // Those that loads have used so far.
+  std::set<u32> loaded_windows;
 
  private:
   llvm::Value* values_;

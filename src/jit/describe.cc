@@ -5,6 +5,7 @@
 
 #include "exec/instructions/special_registers.h"
 #include "jit/factors.h"
+#include "lower/search.h"
 
 namespace warplab::jit {
 namespace {
@@ -42,6 +43,12 @@ bool gathers_quickly() {
 #else
   return false;
 #endif
+}
+
+bool may_order_stores(const Instruction& instruction) {
+  return instruction.is(Opcode::Atom, Opcode::Red, Opcode::Fence, Opcode::Membar, Opcode::External,
+                        Opcode::Griddepcontrol) ||
+         (instruction.is(Opcode::St) && instruction.form.order() != ptx::Order::Weak);
 }
 
 class Describer {
@@ -269,6 +276,7 @@ Description describe(const exec::Kernel& kernel, const Outline& outline,
                           .shared_end = kernel.program().shared.dynamic.address,
                           .simd = exec::simd_level(),
                           .gathers_quickly = gathers_quickly(),
+                          .may_stream = !any_instruction(kernel.program(), may_order_stores),
                           .speculates = assumptions.speculates,
                           .reports_accesses = kernel.instrumentation().memory_accesses,
                           .reports_divergence = kernel.instrumentation().basic_blocks};

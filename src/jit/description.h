@@ -122,6 +122,8 @@ struct Description {
   u32 shared_end = 0;
   exec::SimdLevel simd = exec::SimdLevel::Baseline;
   bool gathers_quickly = false;
+  // It orders no stores for other workers, so they may go past the caches until the runner ends.
+  bool may_stream = false;
   // It may take what holds for most blocks for granted, and leave the others to the interpreter.
   bool speculates = false;
   bool reports_accesses = false;
@@ -129,7 +131,7 @@ struct Description {
 
   void serialize(auto& archive) {
     archive(nodes, start, slots, threads, slot_stride, wide_offset, shared_end, simd,
-            gathers_quickly, speculates, reports_accesses, reports_divergence);
+            gathers_quickly, may_stream, speculates, reports_accesses, reports_divergence);
   }
 };
 

@@ -45,6 +45,7 @@ struct Frame {
   i32* fuel = nullptr;
   std::array<u32, 3> block_index{};
   std::array<u32, 3> grid_size{};
+  u64 blocks = 0;
   // Set by a store to global memory.
   u64 made_progress = 0;
   // For `interpret`, as in exec::Context.

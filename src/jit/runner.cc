@@ -25,6 +25,7 @@ Runner::Runner(exec::Context& context, const Outline& outline, std::shared_ptr<c
   parameters = context.config.parameters.data();
   fuel = &context.fuel();
   grid_size = {context.config.grid.x, context.config.grid.y, context.config.grid.z};
+  blocks = context.config.grid.volume();
   interpret = answer<&Runner::run_segment>;
   leave = answer<&Runner::leave_before>;
   report = answer<&Runner::report_accesses>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "exec/context.h"
@@ -12,6 +13,8 @@ namespace warplab::jit {
 class Runner : Frame {
  public:
   Runner(exec::Context& context, const Outline& outline, std::shared_ptr<const Code> code);
+  // For stores that have gone past the caches.
+  ~Runner() { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
   // As BackendWorker::run_block.
   const exec::Op* start(bool follows_one);

@@ -81,6 +81,41 @@ TEST(Compiled, AGatherFaultsOutsideItsWindowOrOffItsAlignment) {
   }
 }
 
+TEST(Compiled, AGathersNeighboursAreCheckedToo) {
+  for (const u32 offset : {0U, 4U, 400U, 4 * kGridWords - 12, 4 * kGridWords - 8}) {
+    for (const u32 step : {0, 4, 12}) {
+      std::vector<u32> offsets(kGridWords);
+      for (u32 thread = 0; thread < kGridWords; ++thread) offsets[thread] = 4 + thread % 64 * step;
+      offsets[5 * kBlockThreads + 41] = offset;
+      const auto [words, fault] = compiled_outcome(
+          kLoadOwnWord +
+              "mad.wide.s32 %d1, %r0, 1, %in; ld.global.u32 %r0, [%d1]; ld.global.u32 %r1, [%d1+8];"
+              "ld.global.u16 %r2, [%d1+-2]; mad.lo.u32 %r0, %r0, 3, %r1; mad.lo.u32 %r0, %r0, 3, "
+              "%r2;" +
+              kStoreOwnWord,
+          offsets);
+      EXPECT_EQ(fault.has_value(), offset == 0 || offset + 12 > 4 * kGridWords) << offset;
+    }
+  }
+}
+
+TEST(Compiled, AnOutputTooLargeForTheCachesArrivesWhole) {
+  constexpr u32 kWords = 8 << 20;
+  // Only the first and the last of these start at a line.
+  for (const auto& [first, step] : {std::pair{0U, 1}, {3U, 1}, {kWords - 1, -1}}) {
+    TestDevice device((kWords + 3) * sizeof(u32));
+    const std::string body = fmt::format(
+        "mad.lo.s32 %r1, %g, {}, {}; mad.wide.s32 %d9, %r1, 4, %out; st.global.u32 [%d9], %g;",
+        step, first);
+    ASSERT_FALSE(
+        device.run(kernel_with(body), {.grid = {kWords / 256}, .block = {256}, .compiles = true}));
+    const std::vector<u32> words = device.output<u32>(kWords + 3);
+    u32 right = 0;
+    for (u32 thread = 0; thread < kWords; ++thread) right += words[first + thread * step] == thread;
+    EXPECT_EQ(right, kWords);
+  }
+}
+
 TEST(Compiled, AnIndexIsCheckedAgainstItsOwnBlocksArray) {
   // Each block's array starts 256 bytes after the last one's.
   for (const char* type : {"s32", "u32"}) {
