@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "fresh.h"
 #include "kernels.cuh"
 #include "unseen.h"
 
@@ -133,5 +134,27 @@ inline std::vector<Case> unseen_cases() {
       on_grid(line("count_matches", count_matches, 8 * million, {words(8 * million)}, words(33)),
               256),
       line("tiled_bodies", tiled_bodies, 8192, {floats(3 * 8192)}, floats(8192)),
+  };
+}
+
+inline std::vector<Case> fresh_cases() {
+  const int million = 1 << 20, many = 4 * million;
+  const Array vector = floats(many), rows = floats(3 * million), keys = words(million);
+  return {
+      on_grid(line("layer_norm", layer_norm, 0, {rows, floats(768)}, rows), 4096),
+      square("sobel_bytes", sobel_bytes, 2048, {keys}, keys),
+      square("shortest_paths", shortest_paths, 2048, {vector}, vector),
+      line("edit_distance", edit_distance, million, {keys, keys}, keys),
+      line("digit_counts", digit_counts, many, {words(many)}, words(many / 16)),
+      square("ray_spheres", ray_spheres, 1024, {floats(96)}, floats(million)),
+      line("butterflies", butterflies, million, {vector}, vector),
+      line("embedding", embedding, 3 * million, {words(8192), floats(4096 * 384)}, rows),
+      line("adam_step", adam_step, many, {vector, vector, vector}, vector),
+      line("filter_with_halo", filter_with_halo, many, {vector, floats(31)}, vector),
+      line("image_to_columns", image_to_columns, million, {floats(million)}, floats(9 * million)),
+      line("collatz", collatz, million / 4, {}, words(million / 4)),
+      line("checksums", checksums, million, {words(many)}, keys),
+      line("particles_in_cells", particles_in_cells, many, {vector, vector}, words(1 << 16)),
+      line("column_sums", column_sums, 8192, {floats(8 * million)}, floats(8192)),
   };
 }

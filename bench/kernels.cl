@@ -1,6 +1,7 @@
 // The benchmark's kernels. Each has a line-for-line twin in kernels.cuh.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+#include "fresh.h"
 #include "unseen.h"
 
 #define kTile 16

@@ -27,13 +27,15 @@ struct Best {
   }
 };
 
-// The cases with these names, the groups "light" and "unseen", or the main ones for no name.
+// The cases with these names, a group with this name, or the main ones for no name.
 inline std::vector<Case> chosen_cases(const std::vector<std::string>& names, int shrink = 1) {
   if (names.empty()) return main_cases(shrink);
   if (names[0] == "light") return light_cases(shrink);
   if (names[0] == "unseen") return unseen_cases();
+  if (names[0] == "fresh") return fresh_cases();
   std::vector<Case> cases;
-  for (const auto& group : {main_cases(shrink), light_cases(shrink), unseen_cases()}) {
+  for (const auto& group :
+       {main_cases(shrink), light_cases(shrink), unseen_cases(), fresh_cases()}) {
     for (const Case& test : group) {
       if (std::count(names.begin(), names.end(), test.name) != 0) cases.push_back(test);
     }

@@ -1,6 +1,6 @@
 // Times the same kernels under warplab and under an OpenCL peer, in turns, and compares results.
 // Usage: warplab run|check versus_opencl.cu -lOpenCL -- pocl|oclgrind FILE.cl [light | unseen |
-// NAME...]
+// fresh | NAME...]
 #include <cstdio>
 
 #include "cuda_side.cuh"
