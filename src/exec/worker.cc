@@ -48,10 +48,16 @@ class Launch::Worker::Schedule {
 
   Stop resume(i64 budget) {
     context_.budget = budget;
+    const Stop stop = make_passes();
+    context_.deferred_adds.apply();
+    return stop;
+  }
+
+ private:
+  Stop make_passes() {
     while (true) {
       if (!pass_.begun) pass_ = {.begun = true, .epoch = launch_.epoch()};
       const bool completed = resume_residents() && start_more();
-      context_.deferred_adds.apply();
       const u64 finished = std::exchange(finished_, 0);
       launch_.finish(finished);
       pass_.finished |= finished != 0;
@@ -71,7 +77,6 @@ class Launch::Worker::Schedule {
     return launch_.has_fault() ? Stop::Faulted : Stop::Waiting;
   }
 
- private:
   enum class Turn : u8 { Ended, Waits, OutOfBudget };
 
   // One turn for each resident cluster, and then perhaps for some new ones.

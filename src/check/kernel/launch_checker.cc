@@ -124,8 +124,7 @@ void LaunchChecker::check_each_thread(const exec::View& context, const exec::Acc
 WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access,
                                                   SiteId site, Span span, bool whole_block) {
   exec::Addresses offsets = access.addresses;
-  const Shape* shape = state_.shape_of(offsets, whole_block && access.kind == AccessKind::Read);
-  offsets.base -= target.origin;
+  const Shape* shape = state_.shape_of(offsets, whole_block);
   return {.access = access,
           .site = site,
           .facts = state_.device.sites[site],
@@ -134,7 +133,8 @@ WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const ex
           .footprint = {.threads = access.threads,
                         .whole_block = whole_block,
                         .size = access.size,
-                        .offsets = offsets,
+                        .offsets = {offsets.base - target.origin, offsets.offsets, offsets.pattern,
+                                    offsets.mask},
                         .shape = shape,
                         .span = {span.begin - target.origin, span.end - target.origin}},
           .owner = target.owner};

@@ -110,22 +110,24 @@ const LaunchState::KnownShape& LaunchState::look_up_shape(const exec::Pattern* p
   return *entry;
 }
 
-// Indices that are clamped or wrapped have no pattern, yet are regular in all but a few blocks.
+// Indices that are clamped, wrapped or divided have no pattern, yet most blocks' lie in even rows.
 const Shape* LaunchState::find_strided_shape(exec::Addresses& addresses) {
-  const u32 width = launch->block.x;
   if (addresses.mask != ~u64{0} || threads < exec::kWarpSize) return nullptr;
   const u64* offsets = addresses.offsets;
-  const u64 across = width > 1 ? offsets[1] - offsets[0] : 0;
+  const u64 across = offsets[1] - offsets[0];
+  u32 width = 2;
+  while (width < threads && offsets[width] - offsets[width - 1] == across) ++width;
+  // Any two rows are even, so data could give them ever new shapes.
+  if (threads % width != 0 || (2 * width == threads && width != launch->block.x)) return nullptr;
   const u64 down = threads > width ? offsets[width] - offsets[0] : 0;
-  if (width > 2 && offsets[2] - offsets[1] != across) return nullptr;
   u64 strays = 0;
-  for (u32 row = 0; row * width < threads && strays == 0; ++row) {
+  for (u32 row = 1; row * width < threads && strays == 0; ++row) {
     u64 expected = offsets[0] + row * down;
     for (const u64 offset : std::span(offsets + std::size_t{row} * width, width))
       strays |= offset ^ std::exchange(expected, expected + across);
   }
   if (strays != 0) return nullptr;
-  const auto [entry, is_new] = strided_shapes_.try_emplace({across, down});
+  const auto [entry, is_new] = strided_shapes_.try_emplace({width, across, down});
   if (is_new) {
     std::vector<i64> from_first(threads);
     for (unsigned thread = 0; thread < threads; ++thread)

@@ -156,10 +156,10 @@ class LaunchState {
   const KernelRoles& roles() const { return notes_.roles; }
   Actor actor(SiteId site, unsigned thread) const { return {launch, site, block->index, thread}; }
   // Null for irregular addresses. It may restate them as a base and the shape's offsets.
-  const Shape* shape_of(exec::Addresses& addresses, bool is_read_by_whole_block) {
+  const Shape* shape_of(exec::Addresses& addresses, bool is_whole_block) {
     const exec::Pattern* pattern = addresses.pattern;
     if (pattern == nullptr && !addresses.is_uniform())
-      return is_read_by_whole_block ? find_strided_shape(addresses) : nullptr;
+      return is_whole_block ? find_strided_shape(addresses) : nullptr;
     const KnownShape*& recent = recent_shapes_[slot_of(pattern)];
     if (recent == nullptr || recent->first != pattern) recent = &look_up_shape(pattern);
     return recent->second;
@@ -239,8 +239,8 @@ class LaunchState {
   std::unordered_map<const exec::Block*, BlockState> blocks_;
   // The null pattern is that of a uniform address.
   std::unordered_map<const exec::Pattern*, const Shape*> shapes_;
-  // By their steps in x and y.
-  std::map<std::pair<u64, u64>, const Shape*> strided_shapes_;
+  // By the length of their rows, and their steps along and between those.
+  std::map<std::array<u64, 3>, const Shape*> strided_shapes_;
   std::array<const KnownShape*, 1 << kRecentShapeBits> recent_shapes_{};
   std::unordered_map<const Region*, Visit> visits_;
   std::array<Visit*, 4> recent_visits_{};

@@ -53,8 +53,8 @@ WARPLAB_INLINE bool Understudy::note(const exec::Access& access, const Site& fac
                                      bool whole_block) {
   Known& known = known_[access.instruction.id];
   exec::Addresses addresses = access.addresses;
-  const Shape* shape = state_->shape_of(addresses, whole_block && access.kind == AccessKind::Read);
-  if (known.own_site != &facts || known.own_shape != shape) [[unlikely]] {
+  const Shape* shape = state_->shape_of(addresses, whole_block);
+  if (known.own_site != &facts || (shape != nullptr && known.own_shape != shape)) [[unlikely]] {
     const SpinLock::Guard guard(launch_.device.lock);
     if (known.own_site != &facts) known.site = launch_.device.sites.intern(facts);
     known.shape = shape != nullptr ? launch_.device.shapes.intern(shape->offsets()) : nullptr;
@@ -84,7 +84,7 @@ WARPLAB_INLINE bool Understudy::note(const exec::Access& access, const Site& fac
   if (facts.kind != AccessKind::Write && !region.unset.all_set() &&
       !region.unset.all_set(footprint))
     return false;
-  footprint.shape = known.shape;
+  if (shape != nullptr) footprint.shape = known.shape;
   if (!AccessLog::can_hold(footprint)) return false;
 
   (facts.writes() ? to.written : to.read).cover(footprint.span);

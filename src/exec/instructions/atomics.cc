@@ -103,8 +103,8 @@ class AtomicRun {
     }
     if (changed_global_) context_.note_progress();
     if (may_defer) {
-      if (const auto table =
-              context_.deferred_adds.find_table(window_, addresses_, threads, sizeof(T)))
+      if (const auto table = context_.deferred_adds.find_table(window_, addresses_, threads,
+                                                               sizeof(T), context_.config.workers))
         context_.defer_adds(*table, sizeof(T));
     }
     if (!changed_ && !op_->instruction->results_unused)

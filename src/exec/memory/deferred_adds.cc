@@ -20,9 +20,11 @@ bool may_signal(const Op& op) {
 bool DeferredAdds::suits(std::span<const Op> ops) { return std::ranges::none_of(ops, may_signal); }
 
 std::optional<Window> DeferredAdds::find_table(const Window& window, const Addresses& addresses,
-                                               const ThreadSet& threads, u32 word_bytes) {
-  constexpr u64 kLargestTable = u64{64} << 10;
-  const auto is_too_large = [&] { return count_ != 0 && highest_ - lowest_ >= kLargestTable; };
+                                               const ThreadSet& threads, u32 word_bytes,
+                                               unsigned workers) {
+  // A lone worker gains less, and may stop often.
+  const u64 largest = workers == 1 ? 64 << 10 : 4 << 20;
+  const auto is_too_large = [&] { return count_ != 0 && highest_ - lowest_ >= largest; };
   if (table_.size != 0 || is_too_large() || window.space != Space::Global || window.host_visible)
     return {};
   threads.for_each([&](unsigned thread) {
@@ -32,7 +34,8 @@ std::optional<Window> DeferredAdds::find_table(const Window& window, const Addre
   });
   const u64 first = lowest_ / word_bytes * word_bytes;
   const u64 size = round_up(highest_ + 1, word_bytes) - first;
-  if (is_too_large() || count_ < std::max(count_to_start_, size) || !window.holds(first, size))
+  if (is_too_large() || count_ < std::max(count_to_start_, size / word_bytes) ||
+      !window.holds(first, size))
     return {};
   return Window{first, size, window.at(first)};
 }

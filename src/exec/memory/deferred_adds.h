@@ -7,8 +7,8 @@
 
 namespace warplab::exec {
 
-// Cores that count into one small table, as in a histogram, spend their time passing its cache
-// lines around. So a worker sums its own integer adds aside, and applies them between claims or
+// Cores that count into one table, as in a histogram, spend their time passing its cache
+// lines around. So a worker sums its own integer adds aside, and applies them when it stops or
 // when it touches the table in any other way.
 class DeferredAdds {
  public:
@@ -18,7 +18,7 @@ class DeferredAdds {
   // Notes adds that were made directly. Returns the table that they have all lain in, once they
   // are enough to pay for its sums.
   std::optional<Window> find_table(const Window& window, const Addresses& addresses,
-                                   const ThreadSet& threads, u32 word_bytes);
+                                   const ThreadSet& threads, u32 word_bytes, unsigned workers);
   // `owner` keeps the table's bytes valid.
   void start(const Window& table, u32 word_bytes, std::shared_ptr<const void> owner);
   void apply();

@@ -34,6 +34,8 @@ void UndoLog::keep_stretches(u64 block, const Addresses& addresses, const Thread
                              u32 size) {
   if (addresses.is_uniform()) return void(keep_bytes(block, addresses[0], size));
   u64 begin = addresses[threads.first()];
+  const u64 step = addresses[std::min(threads.first() + 1, threads.last())] - begin;
+  if (step != size && step != -u64{size} && keep_scattered(block, addresses, threads, size)) return;
   u64 end = begin;
   const auto keep_stretch = [&] {
     if (begin == end || keep_bytes(block, begin, end - begin)) return;
@@ -67,24 +69,56 @@ void UndoLog::keep_stretches(u64 block, const Addresses& addresses, const Thread
   keep_stretch();
 }
 
-bool UndoLog::keep_bytes(u64 block, u64 address, u64 size) {
-  if (locate(Space::Generic, address).space != Space::Global) return true;
+const memory::Mapping* UndoLog::mapping_of(u64 address, u64 size) {
   auto known = mappings_.upper_bound(address);
   if (known == mappings_.end() || known->second->address > address) {
     const auto found = memory_.find(address);
-    if (!found) return false;
+    if (!found) return nullptr;
     known = mappings_.emplace(found->address + found->size, found).first;
   }
-  if (!known->second->contains(address, size)) return false;
+  return known->second->contains(address, size) ? known->second.get() : nullptr;
+}
 
+UndoLog::Page& UndoLog::page_with_room() {
   if (pages_.empty() ||
       pages_.back().old_bytes.size() + pages_.back().pieces.size() * sizeof(Piece) >= kPageBytes) {
     if (spare_pages_.empty()) spare_pages_.emplace_back();
     pages_.push_back(std::move(spare_pages_.back()));
     spare_pages_.pop_back();
   }
-  Page& page = pages_.back();
-  std::byte* const first = known->second->at(address);
+  return pages_.back();
+}
+
+// False, with nothing done, unless all lie in one mapping.
+bool UndoLog::keep_scattered(u64 block, const Addresses& addresses, const ThreadSet& threads,
+                             u32 size) {
+  const memory::Mapping* mapping = mapping_of(addresses[threads.first()], size);
+  const auto is_inside = [&](unsigned thread) {
+    return mapping->contains(addresses[thread], size);
+  };
+  if (mapping == nullptr || !threads.all_of(is_inside)) return false;
+  Page& page = page_with_room();
+  const std::size_t count = threads.count();
+  page.pieces.resize(page.pieces.size() + count);
+  page.old_bytes.resize(page.old_bytes.size() + count * size);
+  Piece* piece = std::to_address(page.pieces.end() - count);
+  std::byte* old = std::to_address(page.old_bytes.end() - count * size);
+  threads.for_each([&](unsigned thread) {
+    *piece = {block, {mapping->at(addresses[thread]), size}};
+    const std::byte* bytes = piece++->place.data();
+    // A call would cost more than the commonest copy.
+    old =
+        size == sizeof(u32) ? std::copy_n(bytes, sizeof(u32), old) : std::copy_n(bytes, size, old);
+  });
+  return true;
+}
+
+bool UndoLog::keep_bytes(u64 block, u64 address, u64 size) {
+  if (locate(Space::Generic, address).space != Space::Global) return true;
+  const memory::Mapping* mapping = mapping_of(address, size);
+  if (mapping == nullptr) return false;
+  Page& page = page_with_room();
+  std::byte* const first = mapping->at(address);
   page.pieces.push_back({block, {first, first + size}});
   page.old_bytes.insert(page.old_bytes.end(), first, first + size);
   return true;

@@ -39,6 +39,9 @@ class UndoLog {
   };
 
   void keep_stretches(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size);
+  bool keep_scattered(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size);
+  const memory::Mapping* mapping_of(u64 address, u64 size);
+  Page& page_with_room();
   // False if they are not all in one mapping.
   bool keep_bytes(u64 block, u64 address, u64 size);
 
