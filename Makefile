@@ -37,7 +37,7 @@ separate: configure
 
 bench: all
 	@scripts/install-packages bench
-	for group in "" light unseen fresh; do \
+	for group in "" light unseen unseen2 unseen3; do \
 	  build/bin/warplab run --no-reuse bench/versus_opencl.cu -O3 -std=c++17 -lOpenCL -- pocl bench/kernels.cl $$group && \
 	  python3 bench/commands.py $$group || exit; \
 	done

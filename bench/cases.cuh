@@ -6,9 +6,10 @@
 #include <random>
 #include <vector>
 
-#include "fresh.h"
 #include "kernels.cuh"
 #include "unseen.h"
+#include "unseen2.h"
+#include "unseen3.h"
 
 enum class Element { Float, Double, Unsigned };
 
@@ -137,7 +138,7 @@ inline std::vector<Case> unseen_cases() {
   };
 }
 
-inline std::vector<Case> fresh_cases() {
+inline std::vector<Case> unseen2_cases() {
   const int million = 1 << 20, many = 4 * million;
   const Array vector = floats(many), rows = floats(3 * million), keys = words(million);
   return {
@@ -156,5 +157,29 @@ inline std::vector<Case> fresh_cases() {
       line("checksums", checksums, million, {words(many)}, keys),
       line("particles_in_cells", particles_in_cells, many, {vector, vector}, words(1 << 16)),
       line("column_sums", column_sums, 8192, {floats(8 * million)}, floats(8192)),
+  };
+}
+
+inline std::vector<Case> unseen3_cases() {
+  const int million = 1 << 20, many = 4 * million, outputs = 62 * 62 * 64;
+  const Array vector = floats(many), keys = words(million), bodies = floats(6 * million);
+  const Array heads = floats(1024 * 64);
+  return {
+      square("plain_transpose", plain_transpose, 2048, {vector}, vector),
+      line("move_bodies", move_bodies, million, {bodies}, bodies),
+      line("modular_powers", modular_powers, million / 2, {keys}, keys),
+      line("largest_by_key", largest_by_key, many, {words(many), words(many)}, words(4096)),
+      line("follow_links", follow_links, million, {keys}, keys),
+      line("permute", permute, many, {vector}, vector),
+      line("tree_walk", tree_walk, million, {vector, floats(512)}, floats(million)),
+      line("newton_roots", newton_roots, million, {doubles(million)}, doubles(million)),
+      line("brighten", brighten, many, {words(3 * million)}, words(3 * million)),
+      square("red_black_step", red_black_step, 2048, {vector}, vector),
+      square("attention_scores", attention_scores, 1024, {heads, heads}, floats(million)),
+      line("conv_layer", conv_layer, outputs, {floats(8 * 64 * 64), floats(64 * 72)},
+           floats(outputs)),
+      line("find_pattern", find_pattern, many, {words(million + 2)}, words(1)),
+      line("block_ranks", block_ranks, million / 4, {floats(million)}, keys),
+      line("gelu", gelu, many, {vector}, vector),
   };
 }

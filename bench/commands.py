@@ -1,6 +1,6 @@
 """Prints what profile and check cost beside run on two cores, and what each gains from the second.
 
-python3 bench/commands.py [light | unseen | fresh | KERNEL...]
+python3 bench/commands.py [light | unseen[2|3] | KERNEL...]
 """
 
 import statistics

@@ -1,5 +1,5 @@
 // Prints each kernel's name, and its best wall and CPU time in milliseconds.
-// Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [light | unseen | fresh | NAME...]
+// Usage: warplab run|check|profile kernel_times.cu -- ROUNDS [light | unseen[2|3] | NAME...]
 #include <cstdio>
 #include <cstdlib>
 

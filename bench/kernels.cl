@@ -1,7 +1,8 @@
 // The benchmark's kernels. Each has a line-for-line twin in kernels.cuh.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-#include "fresh.h"
+#include "unseen2.h"
+#include "unseen3.h"
 #include "unseen.h"
 
 #define kTile 16

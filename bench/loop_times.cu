@@ -1,6 +1,6 @@
 // Prints each kernel's name, and the CPU milliseconds of three loops: of the same launch, of that
 // with its output cleared between, and of launches whose input differs by a few bytes each time.
-// Usage: warplab run|check|profile loop_times.cu -- ROUNDS [light | unseen | fresh | NAME...]
+// Usage: warplab run|check|profile loop_times.cu -- ROUNDS [light | unseen[2|3] | NAME...]
 #include <cstdio>
 #include <cstdlib>
 #include <deque>

@@ -32,10 +32,11 @@ inline std::vector<Case> chosen_cases(const std::vector<std::string>& names, int
   if (names.empty()) return main_cases(shrink);
   if (names[0] == "light") return light_cases(shrink);
   if (names[0] == "unseen") return unseen_cases();
-  if (names[0] == "fresh") return fresh_cases();
+  if (names[0] == "unseen3") return unseen3_cases();
+  if (names[0] == "unseen2") return unseen2_cases();
   std::vector<Case> cases;
-  for (const auto& group :
-       {main_cases(shrink), light_cases(shrink), unseen_cases(), fresh_cases()}) {
+  for (const auto& group : {main_cases(shrink), light_cases(shrink), unseen_cases(),
+                            unseen2_cases(), unseen3_cases()}) {
     for (const Case& test : group) {
       if (std::count(names.begin(), names.end(), test.name) != 0) cases.push_back(test);
     }
