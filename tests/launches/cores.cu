@@ -28,11 +28,14 @@ enum Flaw {
 
 __device__ int count;
 
-__global__ void blend(float* data, float* out, const float* junk, float* sums, int flaw, int at) {
+__global__ void blend(float* data, float* out, const float* junk, float* sums, char* visits,
+                      int flaw, int at) {
   __shared__ float tile[kWidth];
   const int i = blockIdx.x * kWidth + threadIdx.x;
   if (flaw == kLosesUpdates && blockIdx.x >= at && threadIdx.x == 0) ++count;
   if (blockIdx.x != at) flaw = kNone;
+  // Scattered stores must be undone too, or a round that is run again would count twice.
+  ++visits[i * 7919U % kCount];
   float value = data[i];
   if (flaw == kReadsBehind) value += data[(i + kCount - 3 * kWidth) % kCount];
   if (flaw == kReadsAhead) value += data[(i + 5 * kWidth) % kCount];
@@ -84,7 +87,7 @@ int main(int, char** argv) {
   cudaStreamCreateWithFlags(&rival, cudaStreamNonBlocking);
   cudaDeviceSynchronize();
 
-  blend<<<kBlocks, kWidth>>>(data, out, junk, sums, which, at);
+  blend<<<kBlocks, kWidth>>>(data, out, junk, sums, bytes, which, at);
   shuffle_bytes<<<kBlocks, kWidth>>>(out, bytes);
   // These findings name threads of the launches above, from what those have left in the shadows.
   if (which == kFlaws) poke<<<1, 1, 0, rival>>>(data, nullptr, at);

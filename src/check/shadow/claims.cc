@@ -1,5 +1,7 @@
 #include "check/shadow/claims.h"
 
+#include <utility>
+
 namespace warplab::check {
 
 // `claim(line, bytes)` marks the bytes, and returns those of them that conflict.
@@ -12,18 +14,27 @@ bool Claims::claim_all(const Footprint& footprint, Claim claim) {
     return lines != nullptr ? lines + offset / kLineBytes % kPageLines : nullptr;
   });
   u64 conflicts = 0;
+  // Runs that share a line but no byte, as the members of structures do, are claimed together.
+  u64 open_line = footprint.span.begin / kLineBytes;
+  u64 open_bytes = 0;
+  const auto close = [&]() WARPLAB_INLINE_LAMBDA {
+    const Page& page = pages_[open_line / kPageLines];
+    if (page.generation != generation_) [[unlikely]] {
+      renew(open_line / kPageLines);
+    }
+    conflicts |= claim(page.lines[open_line % kPageLines], std::exchange(open_bytes, 0));
+  };
   footprint.for_each_run([&](Span run) WARPLAB_INLINE_LAMBDA {
     const u64 last = (run.end - 1) / kLineBytes;
     u64 bytes = ~u64{0} << run.begin % kLineBytes;
     for (u64 line = run.begin / kLineBytes; line <= last; ++line, bytes = ~u64{0}) {
       if (line == last) bytes &= ~u64{0} >> -run.end % kLineBytes;
-      const Page& page = pages_[line / kPageLines];
-      if (page.generation != generation_) [[unlikely]] {
-        renew(line / kPageLines);
-      }
-      conflicts |= claim(page.lines[line % kPageLines], bytes);
+      if (line != open_line || (bytes & open_bytes) != 0) close();
+      open_line = line;
+      open_bytes |= bytes;
     }
   });
+  close();
   return conflicts == 0;
 }
 

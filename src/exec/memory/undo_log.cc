@@ -13,6 +13,15 @@ bool are_side_by_side(const u64* run, u64 size) {
   return strays == 0;
 }
 
+// Whether the first warp has several threads, of which the first two are not neighbours in memory.
+bool start_apart(const Addresses& addresses, const ThreadSet& threads, u64 size) {
+  const unsigned warp = *threads.warps();
+  const LaneMask others = threads.lanes(warp) & (threads.lanes(warp) - 1);
+  if (others == 0) return false;
+  const u64 step = addresses[warp * kWarpSize + *SetBits(others)] - addresses[threads.first()];
+  return step != size && step != -size;
+}
+
 }  // namespace
 
 // The turn is taken between reading and storing, so the first at any byte has seen no other's
@@ -34,8 +43,8 @@ void UndoLog::keep_stretches(u64 block, const Addresses& addresses, const Thread
                              u32 size) {
   if (addresses.is_uniform()) return void(keep_bytes(block, addresses[0], size));
   u64 begin = addresses[threads.first()];
-  const u64 step = addresses[std::min(threads.first() + 1, threads.last())] - begin;
-  if (step != size && step != -u64{size} && keep_scattered(block, addresses, threads, size)) return;
+  if (start_apart(addresses, threads, size) && keep_scattered(block, addresses, threads, size))
+    return;
   u64 end = begin;
   const auto keep_stretch = [&] {
     if (begin == end || keep_bytes(block, begin, end - begin)) return;
@@ -80,8 +89,7 @@ const memory::Mapping* UndoLog::mapping_of(u64 address, u64 size) {
 }
 
 UndoLog::Page& UndoLog::page_with_room() {
-  if (pages_.empty() ||
-      pages_.back().old_bytes.size() + pages_.back().pieces.size() * sizeof(Piece) >= kPageBytes) {
+  if (pages_.empty() || pages_.back().bytes() >= kPageBytes) {
     if (spare_pages_.empty()) spare_pages_.emplace_back();
     pages_.push_back(std::move(spare_pages_.back()));
     spare_pages_.pop_back();
@@ -89,27 +97,36 @@ UndoLog::Page& UndoLog::page_with_room() {
   return pages_.back();
 }
 
-// False, with nothing done, unless all lie in one mapping.
+// False, with nothing done, unless they all lie near the first and in its mapping.
 bool UndoLog::keep_scattered(u64 block, const Addresses& addresses, const ThreadSet& threads,
                              u32 size) {
-  const memory::Mapping* mapping = mapping_of(addresses[threads.first()], size);
-  const auto is_inside = [&](unsigned thread) {
-    return mapping->contains(addresses[thread], size);
+  const u64 first = addresses[threads.first()];
+  const memory::Mapping* mapping = mapping_of(first, size);
+  if (mapping == nullptr) return false;
+  std::array<i32, kMaxThreads> distances;
+  std::size_t count = 0;
+  const auto is_near = [&, at = addresses, start = mapping->address,
+                        last = mapping->size - size](unsigned thread) {
+    const auto distance = static_cast<i64>(at[thread] - first);
+    return (distances[count++] = static_cast<i32>(distance)) == distance &&
+           at[thread] - start <= last;
   };
-  if (mapping == nullptr || !threads.all_of(is_inside)) return false;
+  if (!threads.all_of(is_near)) return false;
+
   Page& page = page_with_room();
-  const std::size_t count = threads.count();
-  page.pieces.resize(page.pieces.size() + count);
+  std::byte* const origin = mapping->at(first);
+  page.pieces.push_back({block, {origin, size}, count});
+  page.distances.insert(page.distances.end(), distances.begin(), distances.begin() + count);
   page.old_bytes.resize(page.old_bytes.size() + count * size);
-  Piece* piece = std::to_address(page.pieces.end() - count);
-  std::byte* old = std::to_address(page.old_bytes.end() - count * size);
-  threads.for_each([&](unsigned thread) {
-    *piece = {block, {mapping->at(addresses[thread]), size}};
-    const std::byte* bytes = piece++->place.data();
-    // A call would cost more than the commonest copy.
-    old =
-        size == sizeof(u32) ? std::copy_n(bytes, sizeof(u32), old) : std::copy_n(bytes, size, old);
-  });
+  std::byte* old = std::to_address(page.old_bytes.end()) - count * size;
+  const auto copy_each = [&](auto bytes) {
+    for (const i32 distance : std::span(distances).first(count))
+      old = std::copy_n(origin + distance, u32{bytes}, old);
+  };
+  // A call would cost more than the commonest copies.
+  size == 1   ? copy_each(std::integral_constant<u32, 1>())
+  : size == 4 ? copy_each(std::integral_constant<u32, 4>())
+              : copy_each(size);
   return true;
 }
 
@@ -129,23 +146,32 @@ void UndoLog::forget_before(u64 block) {
     Page& page = spare_pages_.emplace_back(std::move(pages_.front()));
     page.pieces.clear();
     page.old_bytes.clear();
+    page.distances.clear();
   }
 }
 
 void UndoLog::undo_from(u64 block, std::span<const UndoLog* const> all) {
-  std::vector<std::pair<const Piece*, const std::byte*>> undone;
+  struct Undone {
+    u64 turn;
+    std::span<std::byte> place;
+    const std::byte* old;
+  };
+  std::vector<Undone> undone;
   for (const UndoLog* log : all) {
     for (const Page& page : log->pages_) {
       const std::byte* old = page.old_bytes.data();
+      auto distance = page.distances.begin();
       for (const Piece& piece : page.pieces) {
-        if (piece.block >= block) undone.emplace_back(&piece, old);
-        old += piece.place.size();
+        const std::size_t size = piece.place.size();
+        for (u64 index = 0; index < std::max<u64>(piece.scattered, 1); ++index, old += size) {
+          std::byte* first = piece.place.data() + (piece.scattered != 0 ? *distance++ : 0);
+          if (piece.block >= block) undone.push_back({piece.turn, {first, size}, old});
+        }
       }
     }
   }
-  std::ranges::sort(undone, std::greater(), [](const auto& each) { return each.first->turn; });
-  for (const auto& [piece, old] : undone)
-    std::copy_n(old, piece->place.size(), piece->place.begin());
+  std::ranges::sort(undone, std::greater(), &Undone::turn);
+  for (const auto& [turn, place, old] : undone) std::copy_n(old, place.size(), place.begin());
 }
 
 }  // namespace warplab::exec

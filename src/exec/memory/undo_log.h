@@ -30,12 +30,20 @@ class UndoLog {
   struct Piece {
     u64 block = 0;
     std::span<std::byte> place;
+    // If not 0, it stands for so many places of that size, each at the page's next distance from
+    // it.
+    u64 scattered = 0;
     // Among the stores of all workers.
     u64 turn = 0;
   };
   struct Page {
     std::vector<Piece> pieces;
     std::vector<std::byte> old_bytes;
+    std::vector<i32> distances;
+
+    std::size_t bytes() const {
+      return pieces.size() * sizeof(Piece) + old_bytes.size() + distances.size() * sizeof(i32);
+    }
   };
 
   void keep_stretches(u64 block, const Addresses& addresses, const ThreadSet& threads, u32 size);

@@ -32,6 +32,8 @@ std::unique_ptr<Pattern> analyse(std::vector<i64> offsets, unsigned threads) {
     const i64 offset = offsets[thread];
     widen(pattern->range, {offset, offset});
     widen(pattern->warp_ranges[thread / kWarpSize], {offset, offset});
+    if (thread % kWarpSize != 0 && offset < offsets[thread - 1])
+      pattern->rising_warps &= ~kLaneBit[thread / kWarpSize];
     pattern->used_bits |= static_cast<u64>(offset);
     pattern->odd_lanes[thread / kWarpSize] |= static_cast<u32>(offset & 1) << thread % kWarpSize;
   }
@@ -55,6 +57,12 @@ Range Pattern::range_over(const ThreadSet& threads) const {
   for (const unsigned warp : threads.warps()) {
     if (threads.lanes(warp) == kAllLanes) {
       widen(found, warp_ranges[warp]);
+      continue;
+    }
+    if ((rising_warps >> warp & 1) != 0) {
+      const i64* own = &offsets[std::size_t{warp} * kWarpSize];
+      const LaneMask lanes = threads.lanes(warp);
+      widen(found, {own[std::countr_zero(lanes)], own[std::bit_width(lanes) - 1]});
       continue;
     }
     for (const unsigned lane : SetBits(threads.lanes(warp))) {

@@ -27,6 +27,8 @@ struct Pattern {
   std::vector<u32> narrow_offsets;
   Range range;
   std::array<Range, kMaxWarps> warp_ranges;
+  // A bit for each warp whose offsets never fall.
+  u32 rising_warps = ~u32{0};
   // The union of the offsets' bits; its low zeros give their alignment.
   u64 used_bits = 0;
   // The lanes with an odd offset: where a predicate differs from thread 0's.
