@@ -7,6 +7,7 @@ import { repositoryDir } from './places';
 import { read, wholeText } from './sources';
 import { startStaticHost } from './static-host';
 
+const FIRST_PROGRAM = 'site/examples/vector_add.cu';
 const KERNELS = 'bench/kernel_times.cu';
 // A third launch would be reused, not run.
 const ROUNDS = '2';
@@ -43,12 +44,24 @@ function kernelTimes(output: string): Map<string, number> {
 }
 
 const { origin, server } = await startStaticHost();
-for (const lowered of [false, true]) {
+
+async function openTab() {
   const browser = await chromium.launch(browserOptions);
   const page = await browser.newPage();
   await page.goto(origin);
+  return { browser, page };
+}
+
+for (const lowered of [false, true]) {
   console.log(lowered ? '\nLowered' : '64-bit memory');
-  for (const example of ['site/examples/vector_add.cu', 'cuda/samples/matmul.cu']) {
+  const cold = await openTab();
+  const source = `#include <cmath>\n${read(FIRST_PROGRAM)}`;
+  const other = await timeJob(cold.page, { command: 'run', source }, lowered);
+  console.log(`with headers that do not come precompiled: first run ${other.seconds.toFixed(2)} s`);
+  await cold.browser.close();
+
+  const { browser, page } = await openTab();
+  for (const example of [FIRST_PROGRAM, 'cuda/samples/matmul.cu']) {
     const edit = (command: string, turn: number) =>
       timeJob(
         page,
