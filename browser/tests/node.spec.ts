@@ -1,6 +1,14 @@
 import binaryen from 'binaryen';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { modulesDir, repositoryDir } from '../scripts/places';
@@ -30,9 +38,12 @@ test('the packed package checks, profiles and teaches outside the checkout', () 
   const warplab = (...words: string[]) => spawnSync(join(home, 'bin/warplab'), words, options);
 
   cpSync(join(repositoryDir, 'examples'), join(home, 'examples'), { recursive: true });
+  const visible = () => readdirSync(home).filter((name) => !name.startsWith('.'));
+  const before = visible();
   const checked = warplab('check', 'examples/transpose.cu', '--json', 'found.json');
   expect(checked.status, checked.stderr).toBe(1);
   expect(JSON.parse(readFileSync(join(home, 'found.json'), 'utf8')).findings[0].kind).toBe('race');
+  expect(visible().filter((name) => !before.includes(name))).toEqual(['found.json']);
 
   // Two files, of which one is as Windows saves it.
   mkdirSync(join(home, '两个 文件'));

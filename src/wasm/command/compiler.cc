@@ -139,8 +139,9 @@ class WasmClang final : public ClangFamily {
       arguments.push_back("--export=" + parts.back());
     }
     const Path symbols = recipe.scratch / "offered.symbols";
-    if (const Result<> written = write_file(symbols, offered); !written)
-      return std::unexpected(written.error());
+    // With no inputs, the steps only go into a cache's key, and there is no scratch folder.
+    const Result<> written = inputs.empty() ? Result<>() : write_file(symbols, offered);
+    if (!written) return std::unexpected(written.error());
     arguments.push_back("--allow-undefined-file=" + symbols.native());
     for (const std::string& library : recipe.flags.libraries) {
       // The others that exist here are a part of the runtime.
