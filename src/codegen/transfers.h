@@ -6,6 +6,12 @@ namespace warplab::codegen {
 
 inline constexpr i64 kLineBytes = 64;
 
+inline std::vector<i64> strided(unsigned lanes, i64 stride) {
+  std::vector<i64> offsets;
+  for (unsigned lane = 0; lane < lanes; ++lane) offsets.push_back(lane * stride);
+  return offsets;
+}
+
 // Moves one strip's elements between vectors and host memory that is known to be there. Each lane
 // has `parts` elements side by side, and there is one vector for each part. Offsets are in bytes.
 class Transfers {
