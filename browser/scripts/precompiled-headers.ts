@@ -1,7 +1,7 @@
 // Parsing headers would be most of a first run, so the engine comes with some precompiled.
 import { nothing } from '../src/descriptors';
-import { CACHE_FOLDER, precompiledIn } from '../src/kept-headers';
-import { COMMAND, TEMPORARY_FOLDER, unpackInstallation, type Machine } from '../src/machine';
+import { precompiledIn } from '../src/kept-headers';
+import { COMMAND, jobStart, unpackInstallation, type Machine } from '../src/machine';
 import { Process } from '../src/process';
 import { readWhole } from '../src/volume';
 import { pack, type Installation } from './installation';
@@ -21,12 +21,7 @@ function headersFor(source: string, files: Installation, module: Machine['module
     standsIn: (child) => child.executable !== COMMAND && !child.arguments.includes('-emit-pch'),
     interruption: () => 0,
   };
-  const start = {
-    executable: COMMAND,
-    arguments: ['job', JSON.stringify({ command: 'run', source }), '60'],
-    environment: { TMPDIR: TEMPORARY_FOLDER, WARPLAB_CACHE_DIR: CACHE_FOLDER },
-    folder: TEMPORARY_FOLDER,
-  };
+  const start = jobStart(JSON.stringify({ command: 'run', source }), 60);
   new Process(machine, start, [nothing, nothing, nothing]).run();
   const made = precompiledIn(volume);
   if (made.length !== 2) throw new Error(`${made.length} headers were precompiled, not one a side`);

@@ -1,16 +1,18 @@
 // Of warplab's cache, only the precompiled headers are slow enough to be worth keeping between visits.
+import { CACHE_FOLDER } from './machine';
 import type { MemoryVolume } from './memory-volume';
 import { readWhole } from './volume';
 
-export const CACHE_FOLDER = '/cache';
 const FOLDER = `${CACHE_FOLDER}/v1`;
 const ENTRY = '.entry';
 // The Cache API takes only such addresses. Nothing is fetched from it.
 const ORIGIN = 'https://warplab.invalid';
 
 export function precompiledIn(volume: MemoryVolume): { key: string; path: string }[] {
-  const startOf = (path: string) =>
-    new TextDecoder().decode(readWhole(volume, path).subarray(0, 80));
+  function startOf(path: string): string {
+    const bytes = new Uint8Array(80);
+    return new TextDecoder().decode(bytes.subarray(0, volume.open(path, false).read(bytes, 0)));
+  }
   // An entry starts with the name of its file.
   const fileOf = (entry: string) => `${FOLDER}/${startOf(`${FOLDER}/${entry}`).split('\n')[0]}`;
   return volume

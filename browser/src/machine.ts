@@ -27,6 +27,16 @@ export interface Machine {
 export const INSTALLATION = '/warplab';
 export const COMMAND = `${INSTALLATION}/bin/warplab`;
 export const TEMPORARY_FOLDER = `${INSTALLATION}/tmp`;
+export const CACHE_FOLDER = '/cache';
+
+export function jobStart(request: string, seconds: number): Start {
+  return {
+    executable: COMMAND,
+    arguments: ['job', request, String(seconds)],
+    environment: { TMPDIR: TEMPORARY_FOLDER, WARPLAB_CACHE_DIR: CACHE_FOLDER },
+    folder: TEMPORARY_FOLDER,
+  };
+}
 
 /** The files in `bin` only stand for these. */
 export const TOOLS: Record<string, ModuleName> = {

@@ -1,9 +1,9 @@
 // Does a tab's jobs, one at a time. To stop one, the page ends this worker.
 import { Conversation } from './conversation';
 import { nothing } from './descriptors';
-import { CACHE_FOLDER, keepHeaders, restoreHeaders } from './kept-headers';
+import { keepHeaders, restoreHeaders } from './kept-headers';
 import { lowered } from './lowering';
-import { COMMAND, TEMPORARY_FOLDER, unpackInstallation, type Machine } from './machine';
+import { jobStart, TEMPORARY_FOLDER, unpackInstallation, type Machine } from './machine';
 import type { MemoryVolume } from './memory-volume';
 import type { Engine, Files, Message, Notice, Order } from './messages';
 import { Process, type Start } from './process';
@@ -99,12 +99,7 @@ async function perform({ engine, request, seconds, talk }: Order): Promise<void>
   };
   const decoder = new TextDecoder();
   let reply = '';
-  const start = {
-    executable: COMMAND,
-    arguments: ['job', request, String(seconds)],
-    environment: { TMPDIR: TEMPORARY_FOLDER, WARPLAB_CACHE_DIR: CACHE_FOLDER },
-    folder: TEMPORARY_FOLDER,
-  };
+  const start = jobStart(request, seconds);
   const write = (bytes: Uint8Array) => (reply += decoder.decode(bytes, { stream: true }));
   // To the command, a program that waits for a debugger seems to have ended.
   const print = (bytes: Uint8Array) =>
