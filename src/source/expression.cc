@@ -155,7 +155,8 @@ class ExpressionParser {
       return inner;
     }
     if (accept("$")) return {Kind::Name, '$' + name()};
-    Expression named{Kind::Name, name()};
+    const std::string root = accept("::") ? "::" : "";
+    Expression named{Kind::Name, root + name()};
     if (named.text.ends_with("_cast") && accept("<")) {
       named.text = type_name();
       expect(">");

@@ -130,3 +130,26 @@ class Terminal(DebuggerTest):
             "The program ended with status 0."])
         self.assertIn("has not stopped in a kernel", ran.stderr)
         self.assertRegex(ran.stderr, "contineu.*continue")
+
+    def test_counts_lists_and_displays(self):
+        commands = f"""tbreak {line("recursion")}
+            break {line("bottom")}
+            break {line("lambda")}
+            break {line("member")}
+            display n
+            run
+            continue
+            undisplay
+            up 2
+            print n
+            whatis n
+            down 1x
+            delete 3 4
+            continue"""
+        ran = subprocess.run([WARPLAB, "debug", SOURCE, "--", "calls"], input=commands,
+                             capture_output=True, text=True)
+        said = [row.partition(",")[0] for row in ran.stdout.splitlines() if "//" not in row]
+        self.assertEqual(said[4:], [
+            "running calls", "Breakpoint 1", "n = 4", "Breakpoint 2", "n = 1",
+            "#2  factorial<int", "n = 3", "int", "The program ended with status 0."])
+        self.assertIn("expected a number, and not '1x'", ran.stderr)

@@ -26,9 +26,9 @@ std::pair<std::string, std::string> first_word(std::string_view line) {
 }
 
 std::string help_text() {
-  return tr(R"(break LINE | FILE:LINE | FUNCTION [if CONDITION]   stop there (b)
+  return tr(R"(break LINE | FILE:LINE | FUNCTION [if CONDITION]   stop there (b); tbreak, only once
 watch EXPRESSION [if CONDITION]    stop when a kernel writes it
-delete [N], info breakpoints       remove breakpoints, or list them
+delete [N...], info breakpoints    remove breakpoints, or list them
 catch findings | nan [off]         whether to stop at these too; both are on
 order together | first | last      whether that warp runs ahead, so that a race shows
 run, start, continue               run from the start, to a kernel's first line, or on (r, c)
@@ -36,15 +36,17 @@ next, step, finish                 step over calls, into them, or out of this on
 reverse-next, reverse-continue     go back a line, or to a breakpoint (rn, rc)
 who EXPRESSION                     go back to the store that wrote it, in that thread
 print[/x] EXPRESSION               a C expression, such as tile[31] or in[0]@8 (p)
+display EXPRESSION, undisplay      print it at every stop, or no longer
+whatis EXPRESSION                  its type
 info locals, info threads          the variables here, or the warp's threads
 warp [EXPRESSION], block [...]     it in every thread, with who is active, waiting or gone
 thread X[,Y[,Z]]                   look at another thread of this block
-backtrace, frame N, up, down       the calls that led here (bt, f)
+backtrace, frame N, up, down [N]   the calls that led here (bt, f)
 list [LINE], quit                  the source, or leave (l, q)
 Host code is gdb's job: warplab run gdb -- PROGRAM)",
-            R"(break 行号 | 文件:行号 | 函数 [if 条件]   在该处暂停（b）
+            R"(break 行号 | 文件:行号 | 函数 [if 条件]   在该处暂停（b）；tbreak 只暂停一次
 watch 表达式 [if 条件]             核函数写它时暂停
-delete [N]、info breakpoints       删除或列出断点
+delete [N...]、info breakpoints    删除或列出断点
 catch findings | nan [off]         是否也在这些情况下暂停；默认都开启
 order together | first | last      是否让第一个或最后一个线程束先行，使竞争显现
 run、start、continue               从头运行、运行到核函数的第一行、继续运行（r、c）
@@ -52,10 +54,12 @@ next、step、finish                 单步跳过调用、进入调用、跳出�
 reverse-next、reverse-continue     后退一行、后退到断点（rn、rc）
 who 表达式                         回到写入它的那次存储和那个线程
 print[/x] 表达式                   C 表达式，例如 tile[31] 或 in[0]@8（p）
+display 表达式、undisplay          每次暂停时都打印它，或不再打印
+whatis 表达式                      它的类型
 info locals、info threads          此处的变量、线程束中的线程
 warp [表达式]、block [...]         它在每个线程中的值，以及谁活跃、等待或已结束
 thread X[,Y[,Z]]                   查看本线程块的另一个线程
-backtrace、frame N、up、down       到达此处的调用链（bt、f）
+backtrace、frame N、up、down [N]   到达此处的调用链（bt、f）
 list [行号]、quit                  显示源代码、退出（l、q）
 主机代码请用 gdb 调试：warplab run gdb -- 程序)");
 }
@@ -95,12 +99,19 @@ class Console {
                                                            {"reverse-step", "stepBack"},
                                                            {"reverse-continue", "reverseContinue"}};
     using Action = void (Console::*)(const std::string&);
-    static const std::map<std::string, Action> kActions{
-        {"break", &Console::add_breakpoint}, {"watch", &Console::add_watch},
-        {"delete", &Console::remove},        {"catch", &Console::set_filter},
-        {"order", &Console::set_order},      {"print", &Console::print},
-        {"info", &Console::inform},          {"list", &Console::list},
-        {"frame", &Console::choose_frame}};
+    static const std::map<std::string, Action> kActions{{"break", &Console::add_breakpoint<false>},
+                                                        {"tbreak", &Console::add_breakpoint<true>},
+                                                        {"display", &Console::display},
+                                                        {"undisplay", &Console::undisplay},
+                                                        {"whatis", &Console::print_type},
+                                                        {"watch", &Console::add_watch},
+                                                        {"delete", &Console::remove},
+                                                        {"catch", &Console::set_filter},
+                                                        {"order", &Console::set_order},
+                                                        {"print", &Console::print},
+                                                        {"info", &Console::inform},
+                                                        {"list", &Console::list},
+                                                        {"frame", &Console::choose_frame}};
     static const std::map<std::string, std::string> kShort{
         {"b", "break"},         {"c", "continue"},
         {"n", "next"},          {"s", "step"},
@@ -111,6 +122,7 @@ class Console {
         {"d", "delete"},        {"i", "info"},
         {"l", "list"},          {"rc", "reverse-continue"},
         {"f", "frame"},         {"h", "help"},
+        {"ptype", "whatis"},    {"tb", "tbreak"},
         {"exit", "quit"},       {"cont", "continue"}};
     auto [word, rest] = first_word(line);
     if (kShort.contains(word)) word = kShort.at(word);
@@ -130,7 +142,8 @@ class Console {
     } else if (word == "backtrace") {
       for (std::size_t depth = 0; depth < stack().size(); ++depth) say(frame_text(depth));
     } else if (word == "up" || word == "down") {
-      choose_frame(std::to_string(word == "up" ? depth_ + 1 : depth_ - 1));
+      const u32 levels = rest.empty() ? 1 : number_in(rest);
+      choose_frame(std::to_string(word == "up" ? depth_ + levels : depth_ - levels));
     } else if (word == "help") {
       say(help_text());
     } else if (!(quits_ = word == "quit")) {
@@ -191,10 +204,15 @@ class Console {
     } else if (stop->contains("text")) {
       say((*stop)["text"]);
     }
+    const std::string heading = marks_.note_stop(*stop);
     if (std::exchange(thread_, thread) != thread || (*stop)["reason"] != "step" ||
         frames_[0]["name"] != function)
-      say(fmt::format("{}{}, {}", marks_.heading_of(*stop), frame_text(0).substr(4), thread));
+      say(fmt::format("{}{}, {}", heading, frame_text(0).substr(4), thread));
     show_frames_line();
+    for (const std::string& text : displayed_) {
+      // As in gdb, one that means nothing here is passed over.
+      if (const Result<std::string> shown = attempt([&] { return printed(text); })) say(*shown);
+    }
     return true;
   }
 
@@ -246,12 +264,26 @@ class Console {
                                      {"format", {{"hex", in_hex}}}});
   }
 
-  void print(const std::string& text) {
+  std::string printed(const std::string& text) {
     const bool in_hex = text.starts_with("/x ");
+    if (text.starts_with('/') && !in_hex) throw Error{tr("the only format is /x", "格式只能是 /x")};
     const std::string expression = text.substr(in_hex ? 3 : 0);
     // No word of a hover is taken for a command.
     const Json answer = evaluate(expression, "hover", in_hex);
-    say(fmt::format("{} = {}", expression, read_text(answer, "result")));
+    return fmt::format("{} = {}", expression, read_text(answer, "result"));
+  }
+
+  void print(const std::string& text) { say(printed(text)); }
+  void print_type(const std::string& text) { say(read_text(evaluate(text, "hover"), "type")); }
+
+  void display(const std::string& text) {
+    if (!frames_.empty()) print(text);
+    displayed_.push_back(text);
+  }
+  void undisplay(const std::string& text) {
+    if (text.empty()) return displayed_.clear();
+    if (std::erase(displayed_, text) == 0)
+      throw Error{tr("{} is not being displayed", "{} 不在显示之列", text)};
   }
 
   void inform(const std::string& topic) {
@@ -294,9 +326,10 @@ class Console {
     load();
   }
 
+  template <bool kOnce>
   void add_breakpoint(const std::string& text) {
     say(marks_.add_breakpoint(text, file_,
-                              frames_.empty() ? 0 : read_count(frames_[depth_], "line")));
+                              frames_.empty() ? 0 : read_count(frames_[depth_], "line"), kOnce));
   }
   void add_watch(const std::string& text) { say(marks_.add_watch(text, stack()[depth_])); }
   void remove(const std::string& number) { marks_.remove(number); }
@@ -306,6 +339,7 @@ class Console {
   std::optional<Client> client_;
   Marks marks_;
   Strings filters_{"findings", "nan"};
+  Strings displayed_;
   std::vector<Json> frames_;
   std::size_t depth_ = 0;
   std::string order_;

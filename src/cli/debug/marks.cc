@@ -1,11 +1,14 @@
 #include "cli/debug/marks.h"
 
+#include <set>
+
 #include "support/language.h"
 
 namespace warplab::cli {
 
 u32 number_in(const std::string& text) {
-  if (const auto number = leading_number(text)) return *number;
+  const auto number = leading_number(text);
+  if (number && text.find_first_not_of("0123456789") == std::string::npos) return *number;
   throw Error{tr("expected a number, and not '{}'", "应为数字，而不是“{}”", text)};
 }
 
@@ -49,8 +52,10 @@ Json Marks::add(Mark mark) {
 }
 
 std::string Marks::add_breakpoint(const std::string& text, const std::string& file,
-                                  u64 current_line) {
-  Mark mark{.request = "setFunctionBreakpoints", .text = "break " + text};
+                                  u64 current_line, bool once) {
+  Mark mark{.request = "setFunctionBreakpoints",
+            .text = (once ? "tbreak " : "break ") + text,
+            .once = once};
   std::string place = mark.take_subject(text);
   if (place.empty()) place = std::to_string(current_line);
   const std::size_t digits = place.find_last_not_of("0123456789") + 1;
@@ -85,13 +90,17 @@ std::string Marks::add_watch(const std::string& text, const Json& frame) {
   return tr("Watchpoint {}: {}", "监视点 {}：{}", last_number_, expression);
 }
 
-void Marks::remove(const std::string& number) {
+void Marks::remove(const std::string& numbers) {
+  std::set<u64> meant;
+  for (const std::string& word : split(numbers, " ")) {
+    if (word.empty()) continue;
+    if (std::ranges::count(marks_, number_in(word), &Mark::number) == 0)
+      throw Error{tr("there is no breakpoint {}", "没有断点 {}", word)};
+    meant.insert(number_in(word));
+  }
   const std::vector<Mark> before = marks_;
-  const auto is_meant = [&](const Mark& mark) {
-    return number.empty() || mark.number == number_in(number);
-  };
-  if (std::erase_if(marks_, is_meant) == 0 && !number.empty())
-    throw Error{tr("there is no breakpoint {}", "没有断点 {}", number)};
+  std::erase_if(marks_,
+                [&](const Mark& mark) { return meant.empty() || meant.contains(mark.number); });
   for (const Mark& mark : before) send_like(mark);
 }
 
@@ -101,14 +110,17 @@ Strings Marks::listed() const {
   return lines;
 }
 
-std::string Marks::heading_of(const Json& stop) const {
-  for (const Mark& mark : marks_) {
+std::string Marks::note_stop(const Json& stop) {
+  std::string heading;
+  for (const Mark& mark : std::vector(marks_)) {
     if (std::ranges::count(stop.value("hitBreakpointIds", Json::array()), Json(mark.id)) == 0)
       continue;
-    return mark.watches() ? tr("Watchpoint {}, ", "监视点 {}，", mark.number)
-                          : tr("Breakpoint {}, ", "断点 {}，", mark.number);
+    if (mark.once) remove(std::to_string(mark.number));
+    if (!heading.empty()) continue;
+    heading = mark.watches() ? tr("Watchpoint {}, ", "监视点 {}，", mark.number)
+                             : tr("Breakpoint {}, ", "断点 {}，", mark.number);
   }
-  return "";
+  return heading;
 }
 
 }  // namespace warplab::cli

@@ -12,13 +12,15 @@ class Marks {
   void attach(Client& client);
 
   // Each takes what follows the command's word. A line by itself is one of `file`.
-  std::string add_breakpoint(const std::string& text, const std::string& file, u64 current_line);
+  std::string add_breakpoint(const std::string& text, const std::string& file, u64 current_line,
+                             bool once);
   std::string add_watch(const std::string& text, const Json& frame);
-  void remove(const std::string& number);
+  void remove(const std::string& numbers);
 
   Strings listed() const;
-  // "Breakpoint 2, " for a `stopped` event that it has caused.
-  std::string heading_of(const Json& stop) const;
+  // Returns "Breakpoint 2, " for a `stopped` event that it has caused, and drops it if it is for
+  // once.
+  std::string note_stop(const Json& stop);
 
  private:
   struct Mark {
@@ -28,6 +30,7 @@ class Marks {
     std::string file;
     Json asked;
     std::string text;
+    bool once = false;
     u64 id = 0;
 
     bool watches() const { return request == "setDataBreakpoints"; }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "debug/symbols/names.h"
 #include "ptx/form.h"
 #include "support/text.h"
 

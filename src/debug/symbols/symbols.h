@@ -44,7 +44,10 @@ struct Scope {
   // The function or inlined call that it is, or is in. Null for globals.
   const Scope* body = nullptr;
   const Scope* globals = nullptr;
+  // Globals have their full names.
   std::vector<Variable> variables;
+  // Enumerators, and the constants of classes.
+  std::vector<Variable> constants;
   // A template's parameters, and local typedefs.
   std::map<std::string, const Type*> type_names;
 

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "debug/symbols/names.h"
+
 namespace warplab::debug {
 namespace {
 
@@ -20,7 +22,12 @@ TypeReader::TypeReader(Types& types, std::span<const Entry> units) : types_(type
 
 void TypeReader::index(const Entry& entry) {
   entries_[entry.offset] = &entry;
-  for (const Entry& child : entry.children) index(child);
+  const bool is_owner = entry.tag == DW_TAG_namespace || entry.tag == DW_TAG_structure_type ||
+                        entry.tag == DW_TAG_class_type;
+  for (const Entry& child : entry.children) {
+    if (is_owner) owners_[child.offset] = &entry;
+    index(child);
+  }
 }
 
 const Entry* TypeReader::referent(const Entry& entry, u32 attribute) const {
@@ -41,6 +48,15 @@ std::string TypeReader::name_of(const Entry& entry) const {
     if (!each->name.empty()) return each->name;
   }
   return "";
+}
+
+std::string TypeReader::full_name_of(const Entry& entry) const {
+  const std::string name = name_of(entry);
+  // nvcc describes no namespaces, but mangles the names in them.
+  if (name.starts_with("_Z")) return plain_name(name);
+  const auto owner = owners_.find(with_origins(entry).back()->offset);
+  const std::string outer = owner == owners_.end() ? "" : full_name_of(*owner->second);
+  return outer.empty() || name.empty() ? outer + name : outer + "::" + name;
 }
 
 std::optional<u64> TypeReader::number_of(const Entry& entry, u32 attribute) const {
@@ -95,12 +111,8 @@ const Type& TypeReader::make(const Entry& entry) {
     case DW_TAG_class_type:
     case DW_TAG_union_type:
       return make_struct(entry);
-    case DW_TAG_enumeration_type: {
-      Type& type = types_.add({Enum, entry.name.empty() ? "enum" : entry.name, size});
-      for (const Entry& value : entry.children)
-        type.enumerators.emplace_back(value.name, value.number(DW_AT_const_value).value_or(0));
-      return type;
-    }
+    case DW_TAG_enumeration_type:
+      return make_enum(entry);
     default:
       return *types_.find("void");
   }
@@ -113,6 +125,20 @@ const Type& TypeReader::make_array(const Entry& entry) {
     type = &types_.array_of(*type, range->number(DW_AT_count).value_or(last + 1));
   }
   return *type;
+}
+
+const Type& TypeReader::make_enum(const Entry& entry) {
+  Type& type = types_.add({Type::Kind::Signed,
+                           entry.name.empty() ? "enum" : unqualified(plain_name(entry.name)),
+                           entry.number(DW_AT_byte_size).value_or(sizeof(int))});
+  for (const Entry& value : entry.children) {
+    const u64 bits = value.number(DW_AT_const_value).value_or(0);
+    type.enumerators.emplace_back(unqualified(plain_name(value.name)), bits);
+    // nvcc does not say what type lies under it.
+    if (sign_extend(bits, 8 * type.size) != static_cast<i64>(bits))
+      type.kind = Type::Kind::Unsigned;
+  }
+  return type;
 }
 
 const Type& TypeReader::make_struct(const Entry& entry) {

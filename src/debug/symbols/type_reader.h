@@ -16,6 +16,8 @@ class TypeReader {
   // The entry, and then those that it completes: an inlined variable's origin, a declaration.
   std::vector<const Entry*> with_origins(const Entry& entry) const;
   std::string name_of(const Entry& entry) const;
+  // With its namespaces and classes.
+  std::string full_name_of(const Entry& entry) const;
   std::optional<u64> number_of(const Entry& entry, u32 attribute) const;
 
   const Type& type_at(const Entry& entry);
@@ -27,10 +29,13 @@ class TypeReader {
   const Entry* referent(const Entry& entry, u32 attribute) const;
   const Type& make(const Entry& entry);
   const Type& make_array(const Entry& entry);
+  const Type& make_enum(const Entry& entry);
   const Type& make_struct(const Entry& entry);
 
   Types& types_;
   std::unordered_map<u64, const Entry*> entries_;
+  // The namespace or class that an entry is in.
+  std::unordered_map<u64, const Entry*> owners_;
   std::unordered_map<u64, const Type*> made_;
 };
 

@@ -44,6 +44,14 @@ Types::Types() {
   }
 }
 
+void Types::name(const Type& type) {
+  const Type*& first = named_.try_emplace(type.name, &type).first->second;
+  const auto is_whole = [](const Type* each) {
+    return each != nullptr && each->kind == Type::Kind::Struct && each->size != 0;
+  };
+  if (is_whole(first) && is_whole(&type) && first->size != type.size) first = nullptr;
+}
+
 const Type* Types::find(std::string_view spelling) {
   std::string words;
   for (const source::Token& token : source::tokens_of(spelling)) {
@@ -54,7 +62,7 @@ const Type* Types::find(std::string_view spelling) {
     }
   }
   const auto found = named_.find(words);
-  if (found == named_.end()) return nullptr;
+  if (found == named_.end() || found->second == nullptr) return nullptr;
   const Type* type = found->second;
   for (auto stars = std::ranges::count(spelling, '*'); stars != 0; --stars)
     type = &pointer_to(*type);

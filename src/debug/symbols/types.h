@@ -29,7 +29,6 @@ struct Type {
     Unsigned,
     Float,
     Bfloat,
-    Enum,
     Pointer,
     Reference,
     Array,
@@ -51,7 +50,7 @@ struct Type {
   const Type& plain() const { return kind == Kind::Alias ? element->plain() : *this; }
   // Ask these of a plain type.
   bool is_floating() const { return kind == Kind::Float || kind == Kind::Bfloat; }
-  bool is_signed() const { return kind == Kind::Signed || kind == Kind::Enum; }
+  bool is_signed() const { return kind == Kind::Signed; }
   bool is_integer() const { return is_signed() || kind == Kind::Unsigned || kind == Kind::Bool; }
   bool is_aggregate() const { return kind == Kind::Array || kind == Kind::Struct; }
 };
@@ -62,8 +61,8 @@ class Types {
   Types();
 
   Type& add(Type type) { return all_.emplace_back(std::move(type)); }
-  // The first to have a name keeps it.
-  void name(const Type& type) { named_.emplace(type.name, &type); }
+  // The first to have a name keeps it, unless two structs of different sizes share it.
+  void name(const Type& type);
   // As a cast spells it: `const unsigned int*`. Null if there is none.
   const Type* find(std::string_view spelling);
   const Type& pointer_to(const Type& element);

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "debug/symbols/homes.h"
+#include "debug/symbols/names.h"
 #include "debug/symbols/type_reader.h"
 #include "source/lexer.h"
-#include "support/symbols.h"
 
 namespace warplab::debug {
 namespace {
@@ -112,9 +112,14 @@ class UnitReader {
   void read_declaration(const Entry& entry, Scope& scope, Homes& homes,
                         const ptx::Variable* argument) {
     const bool is_parameter = entry.tag == DW_TAG_formal_parameter;
-    const std::string name = types_.name_of(entry);
-    if (is_parameter || entry.tag == DW_TAG_variable ||
-        entry.tag == DW_TAG_template_value_parameter) {
+    const std::string name =
+        &scope == &globals_ ? types_.full_name_of(entry) : types_.name_of(entry);
+    if (entry.tag == DW_TAG_enumeration_type) add_enumerators(entry, scope);
+    if (entry.tag == DW_TAG_member && entry.number(DW_AT_const_value)) {
+      scope.constants.push_back(
+          {name, &types_.type_of(entry), 0, false, {.constant = entry.number(DW_AT_const_value)}});
+    } else if (is_parameter || entry.tag == DW_TAG_variable ||
+               entry.tag == DW_TAG_template_value_parameter) {
       if (name.empty() || (entry.number(DW_AT_declaration) && entry.placements.empty())) return;
       const Type& type = types_.type_of(entry);
       scope.variables.push_back({name, &type, declaration_of(entry).line, is_parameter,
@@ -123,7 +128,19 @@ class UnitReader {
       scope.type_names[name] = &types_.type_of(entry);
     } else if (entry.tag == DW_TAG_typedef || entry.tag == DW_TAG_structure_type ||
                entry.tag == DW_TAG_class_type || entry.tag == DW_TAG_enumeration_type) {
-      scope.type_names[name] = &types_.type_at(entry);
+      scope.type_names[unqualified(plain_name(name))] = &types_.type_at(entry);
+    }
+  }
+
+  // Each has two names, with its enum's and without.
+  void add_enumerators(const Entry& entry, Scope& scope) {
+    const Type& type = types_.type_at(entry);
+    const std::string full = &scope == &globals_ ? types_.full_name_of(entry) : type.name;
+    const std::string outer = full.substr(0, full.size() - unqualified(full).size());
+    for (const auto& [name, number] : type.enumerators) {
+      const Home home{.constant = static_cast<u64>(number)};
+      for (const std::string& owner : {full + "::", outer})
+        scope.constants.push_back({owner + name, &type, 0, false, home});
     }
   }
 
@@ -284,14 +301,6 @@ class UnitReader {
 
 UnitScopes read_unit(Symbols& symbols, const ptx::Module& module, Insertions& insertions) {
   return UnitReader(symbols, module, insertions).run();
-}
-
-std::string plain_name(std::string_view symbol) {
-  const std::string name = readable_name(std::string(symbol));
-  // nvcc puts what is static in a namespace of its own.
-  const std::size_t scope = name.find("::");
-  return name.starts_with("_INTERNAL") && scope != std::string::npos ? name.substr(scope + 2)
-                                                                     : name;
 }
 
 }  // namespace warplab::debug

@@ -14,7 +14,4 @@ struct UnitScopes {
 // Adds a unit's types, scopes and variables to `symbols`.
 UnitScopes read_unit(Symbols& symbols, const ptx::Module& module, Insertions& insertions);
 
-// As the source spells a function's or a variable's symbol.
-std::string plain_name(std::string_view symbol);
-
 }  // namespace warplab::debug

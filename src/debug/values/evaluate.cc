@@ -3,6 +3,7 @@
 #include <cmath>
 #include <compare>
 
+#include "debug/symbols/names.h"
 #include "exec/numeric/half.h"
 #include "support/language.h"
 
@@ -165,6 +166,9 @@ class Evaluator {
     // As in gdb, a dot does for an arrow.
     if (object.plain().kind == Kind::Pointer) object = pointee(object);
     if (const std::optional<Value> found = from_.member_named(object, name)) return *found;
+    const std::string as_static = object.plain().name + "::" + name;
+    if (const Variable* found = find_global(*from_.at.scope->globals, as_static, "", true))
+      return from_.value_of(*found);
     throw Error{tr("{} has no member named {}", "{} 没有名为 {} 的成员", object.type->name, name)};
   }
 

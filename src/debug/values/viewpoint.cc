@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "debug/symbols/names.h"
 #include "exec/numeric/half.h"
 #include "support/language.h"
 
@@ -76,11 +77,28 @@ const Variable* Viewpoint::find_variable(std::string_view name) const {
       if (variable.is_parameter || variable.line <= at.where.line) return &variable;
       later = &variable;
     }
+    const auto constant = std::ranges::find(scope->constants, name, &Variable::name);
+    if (constant != scope->constants.end()) return &*constant;
     if (scope == scope->body) break;
   }
-  const std::vector<Variable>& globals = at.scope->globals->variables;
-  const auto global = std::ranges::find(globals, name, &Variable::name);
-  return global != globals.end() ? &*global : later;
+  const Variable* global = find_global(*at.scope->globals, name, at.scope->body->function, false);
+  if (global == nullptr) return later;
+  return attempt([&] { return member_of_this(name); }).value_or(std::nullopt) ? nullptr : global;
+}
+
+std::optional<Value> Viewpoint::member_of_this(std::string_view name) const {
+  const Variable* self = find_variable("this");
+  if (self == nullptr) return std::nullopt;
+  const Value object{self->type->plain().element, bits_of(value_of(*self))};
+  if (const auto member = member_named(object, name)) return member;
+  // In a lambda that has captured it.
+  for (const char* captured : {"this", "__this"}) {
+    const auto outer = member_named(object, captured);
+    if (!outer || outer->plain().kind != Type::Kind::Pointer) continue;
+    if (const auto member = member_named({outer->plain().element, bits_of(*outer)}, name))
+      return member;
+  }
+  return std::nullopt;
 }
 
 std::optional<Value> Viewpoint::find(const std::string& name) const {
@@ -89,31 +107,15 @@ std::optional<Value> Viewpoint::find(const std::string& name) const {
     if (name == kBuiltInNames[index])
       return Value{&types.dim3(), kBuiltInWindow + index * sizeof(Dim3)};
   }
-  const std::string_view last = std::string_view(name).substr(name.rfind(':') + 1);
-  const Variable* variable = find_variable(last);
-  if (variable != nullptr && variable->home.symbol.empty() && !variable->home.constant &&
-      symbols.definition_of(name, at.where.file) != nullptr) {
-    return std::nullopt;
+  const bool is_defined = symbols.definition_of(name, at.where.file) != nullptr;
+  if (const Variable* variable = find_variable(name)) {
+    const bool has_value = !variable->home.symbol.empty() || variable->home.constant;
+    return has_value || !is_defined ? std::optional(value_of(*variable)) : std::nullopt;
   }
-  if (variable != nullptr) return value_of(*variable);
-  if (const Variable* self = find_variable("this")) {
-    const Value object{self->type->plain().element, bits_of(value_of(*self))};
-    if (const auto member = member_named(object, name)) return member;
-    // In a lambda that has captured it.
-    for (const char* captured : {"this", "__this"}) {
-      const auto outer = member_named(object, captured);
-      if (!outer || outer->plain().kind != Type::Kind::Pointer) continue;
-      if (const auto member = member_named({outer->plain().element, bits_of(*outer)}, name))
-        return member;
-    }
-  }
-  for (const Scope* scope : {at.scope, at.scope->body, at.scope->globals}) {
-    for (const auto& [spelling, type] : scope->type_names) {
-      for (const auto& [enumerator, number] : type->plain().enumerators) {
-        if (enumerator == last) return Value{type, {}, static_cast<u64>(number)};
-      }
-    }
-  }
+  if (const auto member = member_of_this(name)) return member;
+  if (const Variable* used =
+          find_global(*at.scope->globals, name, at.scope->body->function, !is_defined))
+    return value_of(*used);
   const auto number = [&](u64 bits) { return Value{&types.integer(true, false), {}, bits}; };
   if (name == "warpSize") return number(exec::kWarpSize);
   if (name == "$lane") return number(thread % exec::kWarpSize);

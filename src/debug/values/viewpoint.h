@@ -15,15 +15,6 @@ struct Value {
   const Type& plain() const { return type->plain(); }
 };
 
-template <class Compute>
-Result<std::invoke_result_t<Compute>> attempt(Compute compute) {
-  try {
-    return compute();
-  } catch (const Error& error) {
-    return std::unexpected(error);
-  }
-}
-
 // One level of a thread's calls, as the source has them.
 struct SourceFrame {
   Frame frame;
@@ -55,6 +46,7 @@ struct Viewpoint {
   Value referent(Value value) const;
   Value member_of(const Value& object, const Member& member) const;
   std::optional<Value> member_named(const Value& object, std::string_view name) const;
+  std::optional<Value> member_of_this(std::string_view name) const;
 
   // A scalar's, extended to 64 bits as its type says.
   u64 bits_of(const Value& value) const;
