@@ -239,8 +239,7 @@ bool bind_group_action(Binder& binder, CopyBatch::Queue queue) {
 
 std::optional<Deposit> take_reduction(Binder& binder, std::optional<Type> type) {
   if (!type || ptx::byte_size(*type) < 2 || ptx::byte_size(*type) > 8) return std::nullopt;
-  const AtomicUpdate update = ptx::is_integer(*type) ? take_integer_update(binder, *type)
-                                                     : take_float_update(binder, *type);
+  const AtomicUpdate update = take_update(binder, *type);
   if (update == nullptr) return std::nullopt;
   return Deposit{update, ptx::byte_size(*type)};
 }

@@ -1,7 +1,5 @@
-// atom and red. Those on floating-point types bind themselves through atomics.h.
+// atom and red. float_atomics.cc has the arithmetic of floating-point types.
 #include "exec/instructions/atomics.h"
-
-#include <atomic>
 
 #include "exec/instructions/table.h"
 #include "exec/memory/transfer.h"
@@ -255,41 +253,49 @@ const Op* run_wide_swap(const Op* op, Context& context) {
   return done ? context.finish(op) : nullptr;
 }
 
-bool take_common_modifiers(Binder& binder) {
-  binder.op.space = binder.take_space();
-  binder.take_ordering();
-  binder.ignore({Mod::L2Hint, Mod::CachePolicy});
-  return binder.has_address(0);
-}
-
 bool bind_wide_swap(Binder& binder, bool compares) {
   binder.op.mode.variant = compares ? 1 : 0;
-  return take_common_modifiers(binder) && binder.results().size() == 2 &&
-         binder.sources().size() >= (compares ? 5U : 3U) &&
+  return binder.results().size() == 2 && binder.sources().size() >= (compares ? 5U : 3U) &&
          binder.expect_all(binder.results(), Width::Wide) && binder.use(run_wide_swap);
 }
 
-bool bind_integer_atomic(Binder& binder) {
+bool bind_atomic(Binder& binder) {
+  binder.op.space = binder.take_space();
+  binder.take_ordering();
+  binder.ignore({Mod::L2Hint, Mod::CachePolicy});
   const auto type = binder.take_type();
-  if (!type || !ptx::is_integer(*type)) return false;
+  if (!type || !binder.has_address(0)) return false;
   const unsigned size = ptx::byte_size(*type);
-  if (binder.take(Mod::Cas)) {
-    return size == 16 ? bind_wide_swap(binder, true)
-                      : bind_atomic(binder, compare_and_swap, size, 2);
+  const bool compares = ptx::is_integer(*type) && binder.take(Mod::Cas);
+  if (size == 16) return (compares || binder.take(Mod::Exch)) && bind_wide_swap(binder, compares);
+
+  const AtomicUpdate update = compares ? compare_and_swap : take_update(binder, *type);
+  const unsigned length = binder.take_vector_length();
+  const Width width = size == 8 ? Width::Wide : Width::Narrow;
+  const std::size_t values = std::size_t{length} * (compares ? 2 : 1);
+  const bool returns = binder.instruction.is(Opcode::Atom);
+  // A cache policy may follow the values.
+  if (update == nullptr || binder.sources().size() <= values || size < 2 ||
+      binder.results().size() != (returns ? length : 0) ||
+      !binder.expect_all(binder.results(), width) ||
+      !binder.expect_all(binder.sources().subspan(1, values), width)) {
+    return false;
   }
-  if (size == 16) return binder.take(Mod::Exch) && bind_wide_swap(binder, false);
-  const AtomicUpdate update = take_integer_update(binder, *type);
-  return update != nullptr && bind_atomic(binder, update, size);
+  binder.attach(Atomic{update, length, compares});
+  return binder.use(size == 2   ? run_atomic<u16>
+                    : size == 4 ? for_this_cpu<run_atomic<u32>>()
+                                : run_atomic<u64>);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Atom, bind_integer_atomic},
-    {Opcode::Red, bind_integer_atomic},
+    {Opcode::Atom, bind_atomic},
+    {Opcode::Red, bind_atomic},
 });
 
 }  // namespace
 
-AtomicUpdate take_integer_update(Binder& binder, Type type) {
+AtomicUpdate take_update(Binder& binder, Type type) {
+  if (!ptx::is_integer(type)) return take_float_update(binder, type);
   if (const auto extreme = binder.take_one_of({Mod::Min, Mod::Max})) {
     AtomicUpdate update = nullptr;
     with_integer<32>(type, [&]<class T>() {
@@ -303,24 +309,6 @@ AtomicUpdate take_integer_update(Binder& binder, Type type) {
   const auto operation =
       binder.take_one_of({Mod::Add, Mod::And, Mod::Or, Mod::Xor, Mod::Exch, Mod::Inc, Mod::Dec});
   return operation ? kUpdates[*operation] : nullptr;
-}
-
-bool bind_atomic(Binder& binder, AtomicUpdate update, unsigned size, unsigned operands) {
-  const unsigned length = binder.take_vector_length();
-  const Width width = size == 8 ? Width::Wide : Width::Narrow;
-  const std::size_t values = std::size_t{length} * operands;
-  const bool returns = binder.instruction.is(Opcode::Atom);
-  // A cache policy may follow the values.
-  if (!take_common_modifiers(binder) || binder.sources().size() <= values || size < 2 ||
-      binder.results().size() != (returns ? length : 0) ||
-      !binder.expect_all(binder.results(), width) ||
-      !binder.expect_all(binder.sources().subspan(1, values), width)) {
-    return false;
-  }
-  binder.attach(Atomic{update, length, operands == 2});
-  return binder.use(size == 2   ? run_atomic<u16>
-                    : size == 4 ? for_this_cpu<run_atomic<u32>>()
-                                : run_atomic<u64>);
 }
 
 InstructionRows atomic_instructions() { return kRows; }

@@ -1,7 +1,6 @@
-// atom and red on floating-point types, alone, in pairs and in vectors.
+// What atom and red do to floating-point numbers, alone and in pairs.
 #include "exec/instructions/atomics.h"
 #include "exec/instructions/float_forms.h"
-#include "exec/instructions/table.h"
 #include "exec/numeric/half.h"
 
 namespace warplab::exec {
@@ -52,18 +51,6 @@ AtomicUpdate half_update(Type type) {
   return type == Type::BF16x2 ? update_pair<numeric::Bfloat, F> : nullptr;
 }
 
-bool bind_float_atomic(Binder& binder) {
-  const auto type = binder.take_type();
-  if (!type) return false;
-  const AtomicUpdate update = take_float_update(binder, *type);
-  return update != nullptr && bind_atomic(binder, update, ptx::byte_size(*type));
-}
-
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Atom, bind_float_atomic},
-    {Opcode::Red, bind_float_atomic},
-});
-
 }  // namespace
 
 AtomicUpdate take_float_update(Binder& binder, Type type) {
@@ -74,7 +61,5 @@ AtomicUpdate take_float_update(Binder& binder, Type type) {
   if (type == Type::F32) return add_single;
   return type == Type::F64 ? add_double : half_update<sum>(type);
 }
-
-InstructionRows float_atomic_instructions() { return kRows; }
 
 }  // namespace warplab::exec

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "exec/copies_in_flight.h"
 #include "exec/instructions/table.h"
 #include "exec/instructions/texture_objects.h"
 
@@ -10,7 +11,6 @@ namespace warplab::exec {
 namespace {
 
 enum class Boundary : u8 { Trap, Clamp, Zero };
-enum class Reduction : u8 { Add, Min, Max, And, Or };
 
 struct Form {
   unsigned dimensions = 0;
@@ -20,8 +20,7 @@ struct Form {
   unsigned elements = 1;
   // The first coordinate counts elements, and not bytes.
   bool in_elements = false;
-  bool is_signed = false;
-  Reduction reduction = Reduction::Add;
+  AtomicUpdate reduction = nullptr;
 
   u32 bytes() const { return element_bytes * elements; }
 };
@@ -127,23 +126,6 @@ const Op* run_store(const Op* op, Context& context) {
   });
 }
 
-template <class T>
-void reduce(const Form& form, std::byte* bytes, T operand) {
-  auto* target = reinterpret_cast<T*>(bytes);
-  T old = __atomic_load_n(target, __ATOMIC_RELAXED);
-  const auto combined = [&] {
-    using Signed = std::make_signed_t<T>;
-    const bool less =
-        form.is_signed ? static_cast<Signed>(old) < static_cast<Signed>(operand) : old < operand;
-    const std::array<T, 5> by_reduction{old + operand, less ? old : operand, less ? operand : old,
-                                        old & operand, old | operand};
-    return by_reduction[static_cast<u8>(form.reduction)];
-  };
-  while (!__atomic_compare_exchange_n(target, &old, combined(), true, __ATOMIC_RELAXED,
-                                      __ATOMIC_RELAXED)) {
-  }
-}
-
 const Op* run_reduction(const Op* op, Context& context) {
   const auto& form = op->attached<Form>();
   context.note_progress();
@@ -152,8 +134,8 @@ const Op* run_reduction(const Op* op, Context& context) {
     if (bytes.size() != form.bytes() ||
         std::bit_cast<std::uintptr_t>(bytes.data()) % bytes.size() != 0)
       return;
-    if (bytes.size() == sizeof(u64)) return reduce(form, bytes.data(), operand);
-    reduce(form, bytes.data(), static_cast<u32>(operand));
+    const Deposit how{form.reduction, bytes.size() == sizeof(u64) ? 8U : 4U};
+    how.apply(bytes.data(), reinterpret_cast<const std::byte*>(&operand), how.element_bytes);
   });
 }
 
@@ -169,7 +151,6 @@ bool bind_access(Binder& binder, Form form, Handler handler) {
   form.dimensions = *geometry % 3 + 1;
   form.boundary = static_cast<Boundary>(boundary.value_or(0));
   form.element_bytes = ptx::byte_size(*type);
-  form.is_signed = ptx::is_signed(*type);
 
   const bool loads = handler == run_load;
   const std::size_t stored = loads ? 0 : form.elements;
@@ -185,10 +166,11 @@ bool bind_access(Binder& binder, Form form, Handler handler) {
 
 bool bind_reduction(Binder& binder) {
   const auto addressing = binder.take_one_of({Mod::B, Mod::P});
-  const auto reduction = binder.take_one_of({Mod::Add, Mod::Min, Mod::Max, Mod::And, Mod::Or});
-  if (!addressing || !reduction) return false;
-  const Form form{.in_elements = addressing == 1, .reduction = static_cast<Reduction>(*reduction)};
-  return bind_access(binder, form, run_reduction) && binder.op.attached<Form>().element_bytes >= 4;
+  const auto type = binder.instruction.form.type();
+  const bool exists = binder.instruction.has(Mod::Add, Mod::Min, Mod::Max, Mod::And, Mod::Or);
+  if (!addressing || !type || ptx::byte_size(*type) < 4 || !exists) return false;
+  const Form form{.in_elements = addressing == 1, .reduction = take_update(binder, *type)};
+  return form.reduction != nullptr && bind_access(binder, form, run_reduction);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({

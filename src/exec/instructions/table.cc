@@ -26,7 +26,6 @@ const std::multimap<Opcode, Bind>& all_rows() {
              control_instructions(),
              conversion_instructions(),
              extended_integer_instructions(),
-             float_atomic_instructions(),
              float_instructions(),
              float_selection_instructions(),
              integer_instructions(),

@@ -21,7 +21,6 @@ InstructionRows comparison_instructions();
 InstructionRows control_instructions();
 InstructionRows conversion_instructions();
 InstructionRows extended_integer_instructions();
-InstructionRows float_atomic_instructions();
 InstructionRows float_instructions();
 InstructionRows float_selection_instructions();
 InstructionRows half_precision_instructions();
