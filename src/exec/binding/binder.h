@@ -70,41 +70,41 @@ class Binder {
 // Returns whether it recognises the instruction.
 using Bind = bool (*)(Binder&);
 
-struct InstructionRow {
-  Opcode opcode;
-  Bind bind;
-};
-
-// Calls `bind.template operator()<T>()` with the C++ type of an 8- to 64-bit integer PTX type.
-// `Smallest` is the narrowest that the instruction has, in bits. Untyped counts as unsigned.
-template <unsigned Smallest, class BindType>
-bool with_integer(std::optional<Type> type, BindType bind) {
-  if (!type || !ptx::is_integer(*type)) return false;
-  const auto sized = [&]<class Unsigned>() {
-    if constexpr (sizeof(Unsigned) * 8 >= Smallest) {
-      if (ptx::bit_width(*type) != sizeof(Unsigned) * 8) return false;
-      return ptx::is_signed(*type) ? bind.template operator()<std::make_signed_t<Unsigned>>()
-                                   : bind.template operator()<Unsigned>();
-    }
-    return false;
-  };
-  return sized.template operator()<u8>() || sized.template operator()<u16>() ||
-         sized.template operator()<u32>() || sized.template operator()<u64>();
+// `kBind`, for an instruction that has all these modifiers.
+template <Bind kBind, Mod... kModifiers>
+bool taking(Binder& binder) {
+  return (binder.take(kModifiers) && ...) && kBind(binder);
 }
 
-// Likewise with u16, u32 or u64, for an instruction that cares only for the size of its type.
-template <class BindType>
+template <Handler kHandler>
+bool bind_handler(Binder& binder) {
+  return binder.use(kHandler);
+}
+
+inline const Op* run_nothing(const Op* op, Context& /*context*/) { return op + 1; }
+
+// Calls `bind.template operator()<T>()` with the unsigned C++ type of a PTX type's size, for an
+// instruction that cares only for that. `Smallest` is the narrowest that it has, in bits.
+template <unsigned Smallest = 16, class BindType>
 bool with_bits(std::optional<Type> type, BindType bind) {
-  switch (type ? ptx::bit_width(*type) : 0) {
-    case 16:
-      return bind.template operator()<u16>();
-    case 32:
-      return bind.template operator()<u32>();
-    case 64:
-      return bind.template operator()<u64>();
-    default:
-      return false;
+  const unsigned bits = type ? ptx::bit_width(*type) : 0;
+  if constexpr (Smallest <= 8) {
+    if (bits == 8) return bind.template operator()<u8>();
   }
+  if constexpr (Smallest <= 16) {
+    if (bits == 16) return bind.template operator()<u16>();
+  }
+  if (bits == 32) return bind.template operator()<u32>();
+  return bits == 64 && bind.template operator()<u64>();
+}
+
+// Likewise for an integer type, with its sign. Untyped counts as unsigned.
+template <unsigned Smallest, class BindType>
+bool with_integer(std::optional<Type> type, BindType bind) {
+  return type && ptx::is_integer(*type) && with_bits<Smallest>(type, [&]<class Unsigned>() {
+           return ptx::is_signed(*type) ? bind.template operator()<std::make_signed_t<Unsigned>>()
+                                        : bind.template operator()<Unsigned>();
+         });
 }
 
 }  // namespace warplab::exec

@@ -50,50 +50,39 @@ WARPLAB_INLINE float divide_approximately(Mode mode, float a, float b) {
   return divide_full(mode, a, std::abs(b) > 0x1p126F ? b * 0x1p126F : b);
 }
 
+template <Bind kBind>
+bool with_flushing(Binder& binder) {
+  binder.op.mode.flush_to_zero = binder.take(Mod::Ftz);
+  return kBind(binder);
+}
+
 template <auto F>
-bool bind_single(Binder& binder) {
-  binder.op.mode.flush_to_zero = binder.take(Mod::Ftz);
-  return binder.take(Mod::Approx) && binder.take(Mod::F32) && bind_fast<of_single<F>>(binder);
-}
+constexpr Bind kBindSingle = taking<with_flushing<bind_fast<of_single<F>>>, Mod::Approx, Mod::F32>;
 
 template <auto F>
-bool bind_single_or_half(Binder& binder) {
-  if (binder.instruction.has(Mod::F32)) return bind_single<F>(binder);
-  binder.op.mode.flush_to_zero = binder.take(Mod::Ftz);
-  return binder.take(Mod::Approx) && !binder.instruction.has(Mod::F64) &&
-         bind_any_format<of_half<F>>(binder);
-}
-
-bool bind_reciprocal(Binder& binder) {
-  if (!binder.take(Mod::F64)) return bind_single<reciprocal<float>>(binder);
-  return binder.take(Mod::Approx) && binder.take(Mod::Ftz) &&
-         bind_fast<of_high_word<reciprocal<double>>>(binder);
-}
-
-bool bind_reciprocal_root(Binder& binder) {
-  if (!binder.take(Mod::F64)) return bind_single<reciprocal_root<float>>(binder);
-  if (!binder.take(Mod::Approx)) return false;
-  return binder.take(Mod::Ftz) ? bind_plain<of_high_word<reciprocal_root<double>>>(binder)
-                               : bind_fast<double_reciprocal_root>(binder);
-}
-
-bool bind_divide(Binder& binder) {
-  binder.op.mode.flush_to_zero = binder.take(Mod::Ftz);
-  if (!binder.take(Mod::F32)) return false;
-  if (binder.take(Mod::Full)) return bind_fast<divide_full>(binder);
-  return binder.take(Mod::Approx) && bind_fast<divide_approximately>(binder);
+bool bind_half(Binder& binder) {
+  return !binder.instruction.has(Mod::F32, Mod::F64) && binder.take(Mod::Approx) &&
+         with_flushing<bind_any_format<of_half<F>>>(binder);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cos, bind_single<numeric::approximate_cosine>},
-    {Opcode::Div, bind_divide},
-    {Opcode::Ex2, bind_single_or_half<numeric::approximate_exp2>},
-    {Opcode::Lg2, bind_single<numeric::approximate_log2>},
-    {Opcode::Rcp, bind_reciprocal},
-    {Opcode::Rsqrt, bind_reciprocal_root},
-    {Opcode::Sin, bind_single<numeric::approximate_sine>},
-    {Opcode::Sqrt, bind_single<square_root>},
-    {Opcode::Tanh, bind_single_or_half<numeric::approximate_tanh>},
+    {Opcode::Cos, kBindSingle<numeric::approximate_cosine>},
+    {Opcode::Div, taking<with_flushing<bind_fast<divide_full>>, Mod::Full, Mod::F32>},
+    {Opcode::Div, taking<with_flushing<bind_fast<divide_approximately>>, Mod::Approx, Mod::F32>},
+    {Opcode::Ex2, kBindSingle<numeric::approximate_exp2>},
+    {Opcode::Ex2, bind_half<numeric::approximate_exp2>},
+    {Opcode::Lg2, kBindSingle<numeric::approximate_log2>},
+    {Opcode::Rcp, kBindSingle<reciprocal<float>>},
+    {Opcode::Rcp,
+     taking<bind_fast<of_high_word<reciprocal<double>>>, Mod::Approx, Mod::Ftz, Mod::F64>},
+    {Opcode::Rsqrt, kBindSingle<reciprocal_root<float>>},
+    {Opcode::Rsqrt,
+     taking<bind_plain<of_high_word<reciprocal_root<double>>>, Mod::Approx, Mod::Ftz, Mod::F64>},
+    {Opcode::Rsqrt, taking<bind_fast<double_reciprocal_root>, Mod::Approx, Mod::F64>},
+    {Opcode::Sin, kBindSingle<numeric::approximate_sine>},
+    {Opcode::Sqrt, kBindSingle<square_root>},
+    {Opcode::Tanh, kBindSingle<numeric::approximate_tanh>},
+    {Opcode::Tanh, bind_half<numeric::approximate_tanh>},
 });
 
 }  // namespace

@@ -11,8 +11,6 @@
 namespace warplab::exec {
 namespace {
 
-const Op* run_nothing(const Op* op, Context& /*context*/) { return op + 1; }
-
 // cp.async. Its sources are the two addresses and the size, which is also Mode::flags. If
 // Mode::variant is set, a fourth says how much is read; the rest is filled with zeros.
 
@@ -171,7 +169,6 @@ bool bind_bulk(Binder& binder) {
 }
 
 bool bind_asynchronous(Binder& binder) {
-  if (!binder.take(Mod::Async)) return false;
   const bool is_bulk = binder.take(Mod::Bulk);
   if (binder.instruction.has(Mod::CommitGroup, Mod::WaitGroup, Mod::WaitAll)) {
     binder.take(Mod::Read);
@@ -203,7 +200,7 @@ const Op* run_send(const Op* op, Context& context) {
 }
 
 bool bind_send(Binder& binder, std::optional<Deposit> how) {
-  if (!how || !binder.take(Mod::Async) || !binder.take(Mod::SignalsBarrier)) return false;
+  if (!how) return false;
   binder.op.space = binder.take_space();
   binder.take_ordering();
   binder.attach(*how);
@@ -223,9 +220,9 @@ bool bind_reduction(Binder& binder) {
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cp, bind_asynchronous},
-    {Opcode::Red, bind_reduction},
-    {Opcode::St, bind_store},
+    {Opcode::Cp, taking<bind_asynchronous, Mod::Async>},
+    {Opcode::Red, taking<bind_reduction, Mod::Async, Mod::SignalsBarrier>},
+    {Opcode::St, taking<bind_store, Mod::Async, Mod::SignalsBarrier>},
 });
 
 }  // namespace

@@ -107,45 +107,19 @@ std::pair<u32, bool> look_up_and_test(u32 a, u32 b, u32 c, u32 table, bool other
   return {result, kOr ? result != 0 || other : result != 0 && other};
 }
 
-template <auto kNarrow, auto kWide>
-bool bind_either_size(Binder& binder) {
-  if (binder.take(Mod::B32)) return bind_fast<kNarrow>(binder);
-  return binder.take(Mod::B64) && bind_plain<kWide>(binder);
-}
-
 bool bind_find_highest(Binder& binder) {
   binder.op.mode.variant = binder.take(Mod::Shiftamt) ? 1 : 0;
   return with_integer<32>(binder.take_type(),
                           [&]<class T>() { return bind_plain<find_highest_bit<T>>(binder); });
 }
 
-bool bind_find_nth(Binder& binder) {
-  return binder.take(Mod::B32) && bind_plain<find_nth_bit>(binder);
-}
-
-bool take_count_limit(Binder& binder) {
+template <Bind kBind>
+bool with_count_limit(Binder& binder) {
   binder.op.mode.flags = binder.take(Mod::Clamp) ? 32 : 0;
-  return binder.op.mode.flags != 0 || binder.take(Mod::Wrap);
-}
-
-bool bind_mask(Binder& binder) {
-  return take_count_limit(binder) && binder.take(Mod::B32) && bind_plain<bit_mask>(binder);
-}
-
-bool bind_extend(Binder& binder) {
-  if (!take_count_limit(binder)) return false;
-  if (binder.take(Mod::S32)) return bind_plain<extend_low_bits<true>>(binder);
-  return binder.take(Mod::U32) && bind_plain<extend_low_bits<false>>(binder);
-}
-
-bool bind_funnel_shift(Binder& binder) {
-  if (!take_count_limit(binder) || !binder.take(Mod::B32)) return false;
-  if (binder.take(Mod::L)) return bind_fast<funnel_shift<true>>(binder);
-  return binder.take(Mod::R) && bind_fast<funnel_shift<false>>(binder);
+  return (binder.op.mode.flags != 0 || binder.take(Mod::Wrap)) && kBind(binder);
 }
 
 bool bind_permute(Binder& binder) {
-  if (!binder.take(Mod::B32)) return false;
   const auto mode =
       binder.take_one_of({Mod::F4e, Mod::B4e, Mod::Rc8, Mod::Ecl, Mod::Ecr, Mod::Rc16});
   if (!mode) return bind_fast<permute>(binder);
@@ -153,24 +127,24 @@ bool bind_permute(Binder& binder) {
   return bind_plain<permute_by_mode>(binder);
 }
 
-bool bind_look_up(Binder& binder) {
-  if (!binder.take(Mod::B32)) return false;
-  if (binder.take(Mod::Or)) return bind_plain<look_up_and_test<true>>(binder);
-  if (binder.take(Mod::And)) return bind_plain<look_up_and_test<false>>(binder);
-  return bind_fast<look_up>(binder);
-}
-
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Bfind, bind_find_highest},
-    {Opcode::Bmsk, bind_mask},
-    {Opcode::Brev, bind_either_size<reverse_bits<u32>, reverse_bits<u64>>},
-    {Opcode::Clz, bind_either_size<leading_zeros<u32>, leading_zeros<u64>>},
-    {Opcode::Fns, bind_find_nth},
-    {Opcode::Lop3, bind_look_up},
-    {Opcode::Popc, bind_either_size<population_count<u32>, population_count<u64>>},
-    {Opcode::Prmt, bind_permute},
-    {Opcode::Shf, bind_funnel_shift},
-    {Opcode::Szext, bind_extend},
+    {Opcode::Bmsk, taking<with_count_limit<bind_plain<bit_mask>>, Mod::B32>},
+    {Opcode::Brev, taking<bind_fast<reverse_bits<u32>>, Mod::B32>},
+    {Opcode::Brev, taking<bind_plain<reverse_bits<u64>>, Mod::B64>},
+    {Opcode::Clz, taking<bind_fast<leading_zeros<u32>>, Mod::B32>},
+    {Opcode::Clz, taking<bind_plain<leading_zeros<u64>>, Mod::B64>},
+    {Opcode::Fns, taking<bind_plain<find_nth_bit>, Mod::B32>},
+    {Opcode::Lop3, taking<bind_fast<look_up>, Mod::B32>},
+    {Opcode::Lop3, taking<bind_plain<look_up_and_test<true>>, Mod::Or, Mod::B32>},
+    {Opcode::Lop3, taking<bind_plain<look_up_and_test<false>>, Mod::And, Mod::B32>},
+    {Opcode::Popc, taking<bind_fast<population_count<u32>>, Mod::B32>},
+    {Opcode::Popc, taking<bind_plain<population_count<u64>>, Mod::B64>},
+    {Opcode::Prmt, taking<bind_permute, Mod::B32>},
+    {Opcode::Shf, taking<with_count_limit<bind_fast<funnel_shift<true>>>, Mod::L, Mod::B32>},
+    {Opcode::Shf, taking<with_count_limit<bind_fast<funnel_shift<false>>>, Mod::R, Mod::B32>},
+    {Opcode::Szext, taking<with_count_limit<bind_plain<extend_low_bits<true>>>, Mod::S32>},
+    {Opcode::Szext, taking<with_count_limit<bind_plain<extend_low_bits<false>>>, Mod::U32>},
 });
 
 }  // namespace

@@ -251,13 +251,13 @@ bool bind_stack_operation(Binder& binder) {
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::External, bind_external},
-    {Opcode::Frame, [](Binder& binder) { return binder.use(run_frame_address); }},
+    {Opcode::Frame, bind_handler<run_frame_address>},
     {Opcode::Alloca, bind_stack_operation<run_alloca, 1, 1>},
     {Opcode::Call,
      [](Binder& binder) {
        return binder.use(binder.instruction.callee ? run_call : run_indirect_call);
      }},
-    {Opcode::Ret, [](Binder& binder) { return binder.use(run_return); }},
+    {Opcode::Ret, bind_handler<run_return>},
     {Opcode::Stackrestore, bind_stack_operation<run_stack_restore, 0, 1>},
     {Opcode::Stacksave, bind_stack_operation<run_stack_save, 1, 0>},
 });

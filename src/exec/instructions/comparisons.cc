@@ -183,20 +183,20 @@ bool has_property(Mode mode, T a) {
   }
 }
 
+template <class T>
 bool bind_test(Binder& binder) {
   const auto property = binder.take_one_of(
       {Mod::Finite, Mod::Infinite, Mod::Number, Mod::Notanumber, Mod::Normal, Mod::Subnormal});
-  if (!property) return false;
-  binder.op.mode.variant = static_cast<u8>(*property);
-  if (binder.take(Mod::F32)) return bind_plain<has_property<float>>(binder);
-  return binder.take(Mod::F64) && bind_plain<has_property<double>>(binder);
+  binder.op.mode.variant = static_cast<u8>(property.value_or(0));
+  return property && bind_plain<has_property<T>>(binder);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Set, bind_comparison},
     {Opcode::Setp, bind_comparison},
     {Opcode::Slct, bind_select_by_sign},
-    {Opcode::Testp, bind_test},
+    {Opcode::Testp, taking<bind_test<float>, Mod::F32>},
+    {Opcode::Testp, taking<bind_test<double>, Mod::F64>},
 });
 
 }  // namespace

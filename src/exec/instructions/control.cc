@@ -89,8 +89,6 @@ const Op* run_sleep(const Op* op, Context& context) {
   return op + 1;
 }
 
-const Op* run_nothing(const Op* op, Context& /*context*/) { return op + 1; }
-
 // Warps that are together part, and those ahead then mostly run on. It happens ever more seldom in
 // each block, so that long loops stay quick and a hang comes to be seen.
 const Op* run_drift(const Op* op, Context& context) {
@@ -149,11 +147,11 @@ bool bind_hint(Binder& binder) {
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Probe, [](Binder& binder) { return binder.use(run_probe); }},
-    {Opcode::PrologueEnd, [](Binder& binder) { return binder.use(run_prologue_end); }},
+    {Opcode::Probe, bind_handler<run_probe>},
+    {Opcode::PrologueEnd, bind_handler<run_prologue_end>},
     {Opcode::Applypriority, bind_hint},
     {Opcode::Bra, bind_branch},
-    {Opcode::Brkpt, [](Binder& binder) { return binder.use(run_trap); }},
+    {Opcode::Brkpt, bind_handler<run_trap>},
     {Opcode::Brx,
      [](Binder& binder) {
        return binder.expect({}, {Width::Narrow}) && binder.use(run_indexed_branch);
@@ -163,15 +161,14 @@ constexpr auto kRows = std::to_array<InstructionRow>({
      [](Binder& binder) {
        return binder.use(binder.op.instruction->sources.empty() ? run_drift : run_turn);
      }},
-    {Opcode::Exit, [](Binder& binder) { return binder.use(run_exit); }},
+    {Opcode::Exit, bind_handler<run_exit>},
     {Opcode::Griddepcontrol, bind_hint},
-    {Opcode::Nanosleep,
-     [](Binder& binder) { return binder.take(Mod::U32) && binder.use(run_sleep); }},
+    {Opcode::Nanosleep, taking<bind_handler<run_sleep>, Mod::U32>},
     {Opcode::Pmevent, bind_hint},
     {Opcode::Prefetch, bind_hint},
     {Opcode::Prefetchu, bind_hint},
     {Opcode::Setmaxnreg, bind_hint},
-    {Opcode::Trap, [](Binder& binder) { return binder.use(run_trap); }},
+    {Opcode::Trap, bind_handler<run_trap>},
 });
 
 }  // namespace

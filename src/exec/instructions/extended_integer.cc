@@ -87,18 +87,7 @@ i32 saturating(i32 a, i32 b) {
   return saturated(Operation{}(i64{a}, i64{b}));
 }
 
-template <class Operation>
-bool bind_saturating(Binder& binder) {
-  return binder.take(Mod::Sat) && binder.take(Mod::S32) &&
-         bind_plain<saturating<Operation>>(binder);
-}
-
 i32 multiply_add_saturating(i32 a, i32 b, i32 c) { return saturated((i64{a} * b >> 32) + c); }
-
-bool bind_saturating_product(Binder& binder) {
-  return binder.take(Mod::Hi) && binder.take(Mod::Sat) && binder.take(Mod::S32) &&
-         bind_plain<multiply_add_saturating>(binder);
-}
 
 // 24-bit products.
 
@@ -113,25 +102,6 @@ u32 multiply_add_24(u32 a, u32 b, u32 c) {
 }
 i32 multiply_add_24_saturating(u32 a, u32 b, i32 c) {
   return saturating<std::plus<>>(static_cast<i32>(multiply_24<i32, true>(a, b)), c);
-}
-
-template <class T>
-bool bind_24_bits(Binder& binder) {
-  const bool adds = binder.instruction.is(Opcode::Mad24);
-  if (binder.take(Mod::Lo)) {
-    return adds ? bind_plain<multiply_add_24<T, false>>(binder)
-                : bind_fast<multiply_24<T, false>>(binder);
-  }
-  if (!binder.take(Mod::Hi)) return false;
-  if (!adds) return bind_plain<multiply_24<T, true>>(binder);
-  return std::is_signed_v<T> && binder.take(Mod::Sat)
-             ? bind_plain<multiply_add_24_saturating>(binder)
-             : bind_plain<multiply_add_24<T, true>>(binder);
-}
-
-bool bind_product_24(Binder& binder) {
-  if (binder.take(Mod::S32)) return bind_24_bits<i32>(binder);
-  return binder.take(Mod::U32) && bind_24_bits<u32>(binder);
 }
 
 template <class T>
@@ -166,19 +136,18 @@ WARPLAB_INLINE u32 dot_product(Mode mode, u32 a, u32 b, u32 c) {
   return c + term(0) + term(1);
 }
 
-bool take_signs(Binder& binder) {
+template <Bind kBind>
+bool with_signs(Binder& binder) {
   const auto first = binder.take_type();
   const auto second = binder.take_type();
   binder.op.mode.flags =
       (first == Type::S32 ? kFirstIsSigned : 0) | (second == Type::S32 ? kSecondIsSigned : 0);
-  return second.has_value();
+  return second && kBind(binder);
 }
-
-bool bind_dot_4(Binder& binder) { return take_signs(binder) && bind_fast<dot_product<4>>(binder); }
 
 bool bind_dot_2(Binder& binder) {
   binder.op.mode.variant = binder.take_one_of({Mod::Lo, Mod::Hi}) == 1U ? 2 : 0;
-  return take_signs(binder) && bind_plain<dot_product<2>>(binder);
+  return bind_plain<dot_product<2>>(binder);
 }
 
 // Pairs, and .relu, which is Mode::saturate.
@@ -201,11 +170,6 @@ u32 each_half(Mode mode, u32 a, u32 b) {
   return half(0) | half(16) << 16;
 }
 
-bool bind_pair_sum(Binder& binder) {
-  return binder.take_one_of({Mod::U16x2, Mod::S16x2}) &&
-         bind_plain<each_half<u16, add<u16>>>(binder);
-}
-
 template <bool kSmaller>
 bool bind_extreme(Binder& binder) {
   if (binder.take(Mod::U16x2)) return bind_plain<each_half<u16, extreme<kSmaller, u16>>>(binder);
@@ -217,21 +181,29 @@ bool bind_extreme(Binder& binder) {
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Add, bind_chained_sum<Chained::Add>},
-    {Opcode::Add, bind_pair_sum},
-    {Opcode::Add, bind_saturating<std::plus<>>},
+    {Opcode::Add, taking<bind_plain<each_half<u16, add<u16>>>, Mod::U16x2>},
+    {Opcode::Add, taking<bind_plain<each_half<u16, add<u16>>>, Mod::S16x2>},
+    {Opcode::Add, taking<bind_plain<saturating<std::plus<>>>, Mod::Sat, Mod::S32>},
     {Opcode::Addc, bind_chained_sum<Chained::Add>},
-    {Opcode::Dp2a, bind_dot_2},
-    {Opcode::Dp4a, bind_dot_4},
+    {Opcode::Dp2a, with_signs<bind_dot_2>},
+    {Opcode::Dp4a, with_signs<bind_fast<dot_product<4>>>},
     {Opcode::Mad, bind_chained_product},
-    {Opcode::Mad, bind_saturating_product},
-    {Opcode::Mad24, bind_product_24},
+    {Opcode::Mad, taking<bind_plain<multiply_add_saturating>, Mod::Hi, Mod::Sat, Mod::S32>},
+    {Opcode::Mad24, taking<bind_plain<multiply_add_24<i32, false>>, Mod::Lo, Mod::S32>},
+    {Opcode::Mad24, taking<bind_plain<multiply_add_24<u32, false>>, Mod::Lo, Mod::U32>},
+    {Opcode::Mad24, taking<bind_plain<multiply_add_24<i32, true>>, Mod::Hi, Mod::S32>},
+    {Opcode::Mad24, taking<bind_plain<multiply_add_24<u32, true>>, Mod::Hi, Mod::U32>},
+    {Opcode::Mad24, taking<bind_plain<multiply_add_24_saturating>, Mod::Hi, Mod::Sat, Mod::S32>},
     {Opcode::Madc, bind_chained_product},
     {Opcode::Max, bind_extreme<false>},
     {Opcode::Min, bind_extreme<true>},
-    {Opcode::Mul24, bind_product_24},
+    {Opcode::Mul24, taking<bind_fast<multiply_24<i32, false>>, Mod::Lo, Mod::S32>},
+    {Opcode::Mul24, taking<bind_fast<multiply_24<u32, false>>, Mod::Lo, Mod::U32>},
+    {Opcode::Mul24, taking<bind_plain<multiply_24<i32, true>>, Mod::Hi, Mod::S32>},
+    {Opcode::Mul24, taking<bind_plain<multiply_24<u32, true>>, Mod::Hi, Mod::U32>},
     {Opcode::Sad, bind_distance},
     {Opcode::Sub, bind_chained_sum<Chained::Subtract>},
-    {Opcode::Sub, bind_saturating<std::minus<>>},
+    {Opcode::Sub, taking<bind_plain<saturating<std::minus<>>>, Mod::Sat, Mod::S32>},
     {Opcode::Subc, bind_chained_sum<Chained::Subtract>},
 });
 

@@ -78,11 +78,6 @@ bool bind_extreme(Binder& binder) {
                                       : bind_any_format<extreme_of_three<kSmaller>>(binder);
 }
 
-bool bind_copy_sign(Binder& binder) {
-  if (binder.take(Mod::F32)) return bind_fast<copy_sign<float>>(binder);
-  return binder.take(Mod::F64) && bind_fast<copy_sign<double>>(binder);
-}
-
 WARPLAB_INLINE float flip_sign(float a) { return -a; }
 
 bool bind_negate(Binder& binder) {
@@ -95,7 +90,8 @@ bool bind_negate(Binder& binder) {
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Abs, bind_by_type<absolute_any, absolute<float>, absolute<double>>},
-    {Opcode::Copysign, bind_copy_sign},
+    {Opcode::Copysign, taking<bind_fast<copy_sign<float>>, Mod::F32>},
+    {Opcode::Copysign, taking<bind_fast<copy_sign<double>>, Mod::F64>},
     {Opcode::Max, bind_extreme<false>},
     {Opcode::Min, bind_extreme<true>},
     {Opcode::Neg, bind_negate},

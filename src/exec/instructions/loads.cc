@@ -225,17 +225,11 @@ bool bind_load_of(Binder& binder, unsigned length) {
 bool bind_load(Binder& binder) {
   const auto shape = take_transfer_modifiers(binder);
   if (!shape) return false;
-  const bool extends_sign = ptx::is_signed(shape->type);
-  switch (ptx::byte_size(shape->type)) {
-    case 1:
-      return (extends_sign ? bind_load_of<i8> : bind_load_of<u8>)(binder, shape->length);
-    case 2:
-      return (extends_sign ? bind_load_of<i16> : bind_load_of<u16>)(binder, shape->length);
-    case 4:
-      return bind_load_of<u32>(binder, shape->length);
-    default:
-      return bind_load_of<u64>(binder, shape->length);
-  }
+  // Only these are extended by their sign.
+  if (shape->type == Type::S8) return bind_load_of<i8>(binder, shape->length);
+  if (shape->type == Type::S16) return bind_load_of<i16>(binder, shape->length);
+  return with_bits<8>(shape->type,
+                      [&]<class T>() { return bind_load_of<T>(binder, shape->length); });
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({

@@ -186,15 +186,11 @@ bool bind_extract(Binder& binder) {
                           [&]<class T>() { return bind_fast<extract_field<T>>(binder); });
 }
 
-bool bind_insert(Binder& binder) {
-  if (binder.take(Mod::B32)) return bind_fast<insert_field<u32>, insert_rule<u32>>(binder);
-  return binder.take(Mod::B64) && bind_fast<insert_field<u64>, insert_rule<u64>>(binder);
-}
-
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::And, bind_and},
     {Opcode::Bfe, bind_extract},
-    {Opcode::Bfi, bind_insert},
+    {Opcode::Bfi, taking<bind_fast<insert_field<u32>, insert_rule<u32>>, Mod::B32>},
+    {Opcode::Bfi, taking<bind_fast<insert_field<u64>, insert_rule<u64>>, Mod::B64>},
     {Opcode::Cnot, bind_logical_not},
     {Opcode::Not, bind_not},
     {Opcode::Or, bind_or<false>},

@@ -174,7 +174,6 @@ bool bind_window(Binder& binder, bool from_generic) {
 bool bind_convert_address(Binder& binder) {
   const bool from_generic = binder.take(Mod::To);
   const Space space = binder.take_space();
-  if (!binder.take(Mod::U64)) return false;
   if (space == Space::Shared) return bind_window<kSharedWindow>(binder, from_generic);
   if (space == Space::Local) return bind_window<kLocalWindow>(binder, from_generic);
   return bind_copy_of<u64>(binder);
@@ -182,7 +181,7 @@ bool bind_convert_address(Binder& binder) {
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Cvt, bind_convert},
-    {Opcode::Cvta, bind_convert_address},
+    {Opcode::Cvta, taking<bind_convert_address, Mod::U64>},
     {Opcode::Mov, bind_move},
     {Opcode::Selp, bind_select},
 });

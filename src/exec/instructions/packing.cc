@@ -60,15 +60,12 @@ bool bind_float_pair(Binder& binder) {
   if (!to) return false;
   mode.variant = *to;
   if (binder.take(Mod::F32)) {
-    const ptx::Form& form = binder.instruction.form;
-    if (allows_shortcuts(binder) &&
-        form == ptx::Form{Opcode::Cvt, {Mod::Rn, Mod::F16x2, Mod::F32}}) {
-      return bind_fast<nearest_pair<numeric::Half>>(binder);
-    }
-    if (allows_shortcuts(binder) &&
-        form == ptx::Form{Opcode::Cvt, {Mod::Rn, Mod::BF16x2, Mod::F32}}) {
-      return bind_fast<nearest_pair<numeric::Bfloat>>(binder);
-    }
+    const auto is_nearest = [&](Mod pair) {
+      return allows_shortcuts(binder) &&
+             binder.instruction.form == ptx::Form{Opcode::Cvt, {Mod::Rn, pair, Mod::F32}};
+    };
+    if (is_nearest(Mod::F16x2)) return bind_fast<nearest_pair<numeric::Half>>(binder);
+    if (is_nearest(Mod::BF16x2)) return bind_fast<nearest_pair<numeric::Bfloat>>(binder);
     return bind_plain<pair_from_singles>(binder);
   }
   const auto from = take_pair_type(binder);
@@ -95,8 +92,7 @@ u32 pack_below(Mode mode, i32 high, i32 low, u32 earlier) {
 bool bind_integer_pack(Binder& binder) {
   const auto type = binder.take_one_of(
       {Mod::U2, Mod::S2, Mod::U4, Mod::S4, Mod::U8, Mod::S8, Mod::U16, Mod::S16});
-  if (!type || !binder.take(Mod::Pack) || !binder.take(Mod::Sat) || !binder.take(Mod::S32))
-    return false;
+  if (!type) return false;
   binder.op.mode.variant = static_cast<u8>(2 << *type / 2);
   binder.op.mode.flags = *type % 2;
   if (binder.op.mode.variant == 16) return bind_plain<pack_two>(binder);
@@ -105,7 +101,7 @@ bool bind_integer_pack(Binder& binder) {
 
 constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Cvt, bind_float_pair},
-    {Opcode::Cvt, bind_integer_pack},
+    {Opcode::Cvt, taking<bind_integer_pack, Mod::Pack, Mod::Sat, Mod::S32>},
 });
 
 }  // namespace

@@ -172,16 +172,8 @@ bool bind_store(Binder& binder) {
   // A cache policy may follow the values.
   if (!shape || binder.sources().size() <= shape->length) return false;
   const std::span<Operand> values = binder.sources().subspan(1, shape->length);
-  switch (ptx::byte_size(shape->type)) {
-    case 1:
-      return bind_vector<Store, u8>(binder, values, shape->length);
-    case 2:
-      return bind_vector<Store, u16>(binder, values, shape->length);
-    case 4:
-      return bind_vector<Store, u32>(binder, values, shape->length);
-    default:
-      return bind_vector<Store, u64>(binder, values, shape->length);
-  }
+  return with_bits<8>(
+      shape->type, [&]<class T>() { return bind_vector<Store, T>(binder, values, shape->length); });
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({

@@ -6,6 +6,11 @@
 
 namespace warplab::exec {
 
+struct InstructionRow {
+  Opcode opcode;
+  Bind bind;
+};
+
 // Each file in this folder is a family of instructions and ends with its rows. An opcode may have
 // rows in several families, such as `add` for integers and for floats; the first to accept it wins.
 using InstructionRows = std::span<const InstructionRow>;

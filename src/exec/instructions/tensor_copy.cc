@@ -257,15 +257,12 @@ bool take_deposits(Binder& binder, BoxCopy& copy) {
 }
 
 bool bind_box_copy(Binder& binder) {
-  if (!binder.take(Mod::Async) || !binder.take(Mod::Bulk) || !binder.take(Mod::Tensor))
-    return false;
   binder.ignore({Mod::Tile, Mod::L2Hint, Mod::CachePolicy, Mod::BulkGroup});
   const auto last_axis =
       binder.take_one_of({Mod::Dim1, Mod::Dim2, Mod::Dim3, Mod::Dim4, Mod::Dim5});
   if (!last_axis) return false;
   if (binder.take(Mod::Prefetch)) {
-    return binder.take(Mod::L2) && binder.take(Mod::Global) &&
-           binder.use([](const Op* op, Context&) { return op + 1; });
+    return binder.take(Mod::L2) && binder.take(Mod::Global) && binder.use(run_nothing);
   }
   BoxCopy copy{*last_axis + 1, binder.take_space() == Space::Shared, binder.take(Mod::Multicast)};
   if (binder.take_space() != (copy.loads ? Space::Global : Space::Shared) ||
@@ -279,7 +276,9 @@ bool bind_box_copy(Binder& binder) {
          binder.use(run_box_copy);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({{Opcode::Cp, bind_box_copy}});
+constexpr auto kRows = std::to_array<InstructionRow>({
+    {Opcode::Cp, taking<bind_box_copy, Mod::Async, Mod::Bulk, Mod::Tensor>},
+});
 
 }  // namespace
 

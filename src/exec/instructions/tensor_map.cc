@@ -61,8 +61,6 @@ const Op* run_publish(const Op* op, Context& context) {
 }
 
 bool bind_replace(Binder& binder) {
-  if (!binder.take(Mod::Replace) || !binder.take(Mod::Tile) || !binder.take(Mod::B1024))
-    return false;
   binder.op.space = binder.take_space();
   binder.take_type();
   const Mod field = binder.take_next().value_or(Mod::Other);
@@ -80,13 +78,12 @@ bool bind_publish(Binder& binder) {
   binder.op.space = binder.take_space();
   binder.take_ordering();
   binder.ignore({Mod::SharedCta, Mod::MapProxy, Mod::Sync, Mod::Aligned});
-  return binder.take(Mod::CpFenceproxy) && binder.has_address(0) && binder.has_address(1) &&
-         binder.use(run_publish);
+  return binder.has_address(0) && binder.has_address(1) && binder.use(run_publish);
 }
 
 constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Tensormap, bind_publish},
-    {Opcode::Tensormap, bind_replace},
+    {Opcode::Tensormap, taking<bind_publish, Mod::CpFenceproxy>},
+    {Opcode::Tensormap, taking<bind_replace, Mod::Replace, Mod::Tile, Mod::B1024>},
 });
 
 }  // namespace

@@ -299,7 +299,7 @@ bool bind_group_product(Binder& binder) {
 
 bool bind_ordering(Binder& binder) {
   binder.ignore({Mod::Sync, Mod::Aligned});
-  if (binder.take(Mod::Fence)) return binder.use([](const Op* op, Context&) { return op + 1; });
+  if (binder.take(Mod::Fence)) return binder.use(run_nothing);
   return bind_group_action(binder, CopyBatch::Queue::Products);
 }
 
