@@ -29,7 +29,7 @@ function(warplab_compile_by_folder target)
       set(folder "${base}")
     endif()
     cmake_path(GET folder FILENAME group)
-    # Each family of instructions takes long to optimise, and has its own `add` and `kRows`.
+    # Each family of instructions takes long to optimise, and has its own `add`.
     if(NOT group STREQUAL "instructions")
       set_source_files_properties("${source}" TARGET_DIRECTORY ${target}
                                   PROPERTIES UNITY_GROUP ${group})

@@ -73,15 +73,13 @@ bool bind_create_policy(Binder& binder) {
   });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kAddressQueryInstructions{
     {Opcode::Createpolicy, bind_create_policy},
     {Opcode::Getctarank, bind_owner_rank},
     {Opcode::Isspacep, bind_is_in_space},
     {Opcode::Mapa, bind_map_address},
-});
-
-}  // namespace
-
-InstructionRows address_query_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

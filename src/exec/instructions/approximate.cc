@@ -65,7 +65,9 @@ bool bind_half(Binder& binder) {
          with_flushing<bind_any_format<of_half<F>>>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kApproximateInstructions{
     {Opcode::Cos, kBindSingle<numeric::approximate_cosine>},
     {Opcode::Div, taking<with_flushing<bind_fast<divide_full>>, Mod::Full, Mod::F32>},
     {Opcode::Div, taking<with_flushing<bind_fast<divide_approximately>>, Mod::Approx, Mod::F32>},
@@ -83,10 +85,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Sqrt, kBindSingle<square_root>},
     {Opcode::Tanh, kBindSingle<numeric::approximate_tanh>},
     {Opcode::Tanh, bind_half<numeric::approximate_tanh>},
-});
-
-}  // namespace
-
-InstructionRows approximate_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

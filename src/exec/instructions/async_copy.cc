@@ -219,12 +219,6 @@ bool bind_reduction(Binder& binder) {
   return bind_send(binder, take_reduction(binder, binder.take_type()));
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cp, taking<bind_asynchronous, Mod::Async>},
-    {Opcode::Red, taking<bind_reduction, Mod::Async, Mod::SignalsBarrier>},
-    {Opcode::St, taking<bind_store, Mod::Async, Mod::SignalsBarrier>},
-});
-
 }  // namespace
 
 bool bind_group_action(Binder& binder, CopyBatch::Queue queue) {
@@ -247,6 +241,10 @@ u64 in_block(u64 shared_address, std::optional<u32> rank) {
                                                                       << lower::kSharedAddressBits;
 }
 
-InstructionRows async_copy_instructions() { return kRows; }
+constinit const InstructionRows kAsyncCopyInstructions{
+    {Opcode::Cp, taking<bind_asynchronous, Mod::Async>},
+    {Opcode::Red, taking<bind_reduction, Mod::Async, Mod::SignalsBarrier>},
+    {Opcode::St, taking<bind_store, Mod::Async, Mod::SignalsBarrier>},
+};
 
 }  // namespace warplab::exec

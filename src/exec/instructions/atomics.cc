@@ -287,11 +287,6 @@ bool bind_atomic(Binder& binder) {
                                 : run_atomic<u64>);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Atom, bind_atomic},
-    {Opcode::Red, bind_atomic},
-});
-
 }  // namespace
 
 AtomicUpdate take_update(Binder& binder, Type type) {
@@ -311,6 +306,9 @@ AtomicUpdate take_update(Binder& binder, Type type) {
   return operation ? kUpdates[*operation] : nullptr;
 }
 
-InstructionRows atomic_instructions() { return kRows; }
+constinit const InstructionRows kAtomicInstructions{
+    {Opcode::Atom, bind_atomic},
+    {Opcode::Red, bind_atomic},
+};
 
 }  // namespace warplab::exec

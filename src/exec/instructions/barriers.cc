@@ -142,15 +142,13 @@ bool bind_fence(Binder& binder) {
   return binder.use(run_fence);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kBarrierInstructions{
     {Opcode::Bar, bind_barrier},
     {Opcode::Barrier, bind_barrier},
     {Opcode::Fence, bind_fence},
     {Opcode::Membar, bind_fence},
-});
-
-}  // namespace
-
-InstructionRows barrier_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

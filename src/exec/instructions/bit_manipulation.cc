@@ -127,7 +127,9 @@ bool bind_permute(Binder& binder) {
   return bind_plain<permute_by_mode>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kBitManipulationInstructions{
     {Opcode::Bfind, bind_find_highest},
     {Opcode::Bmsk, taking<with_count_limit<bind_plain<bit_mask>>, Mod::B32>},
     {Opcode::Brev, taking<bind_fast<reverse_bits<u32>>, Mod::B32>},
@@ -145,10 +147,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Shf, taking<with_count_limit<bind_fast<funnel_shift<false>>>, Mod::R, Mod::B32>},
     {Opcode::Szext, taking<with_count_limit<bind_plain<extend_low_bits<true>>>, Mod::S32>},
     {Opcode::Szext, taking<with_count_limit<bind_plain<extend_low_bits<false>>>, Mod::U32>},
-});
-
-}  // namespace
-
-InstructionRows bit_manipulation_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -249,7 +249,9 @@ bool bind_stack_operation(Binder& binder) {
          binder.sources().size() >= kSources && binder.use(kHandler);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kCallInstructions{
     {Opcode::External, bind_external},
     {Opcode::Frame, bind_handler<run_frame_address>},
     {Opcode::Alloca, bind_stack_operation<run_alloca, 1, 1>},
@@ -260,10 +262,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Ret, bind_handler<run_return>},
     {Opcode::Stackrestore, bind_stack_operation<run_stack_restore, 0, 1>},
     {Opcode::Stacksave, bind_stack_operation<run_stack_save, 1, 0>},
-});
-
-}  // namespace
-
-InstructionRows call_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -191,16 +191,14 @@ bool bind_test(Binder& binder) {
   return property && bind_plain<has_property<T>>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kComparisonInstructions{
     {Opcode::Set, bind_comparison},
     {Opcode::Setp, bind_comparison},
     {Opcode::Slct, bind_select_by_sign},
     {Opcode::Testp, taking<bind_test<float>, Mod::F32>},
     {Opcode::Testp, taking<bind_test<double>, Mod::F64>},
-});
-
-}  // namespace
-
-InstructionRows comparison_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

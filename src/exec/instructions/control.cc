@@ -146,7 +146,9 @@ bool bind_hint(Binder& binder) {
   return binder.results().empty() && binder.use(run_nothing);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kControlInstructions{
     {Opcode::Probe, bind_handler<run_probe>},
     {Opcode::PrologueEnd, bind_handler<run_prologue_end>},
     {Opcode::Applypriority, bind_hint},
@@ -169,10 +171,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Prefetchu, bind_hint},
     {Opcode::Setmaxnreg, bind_hint},
     {Opcode::Trap, bind_handler<run_trap>},
-});
-
-}  // namespace
-
-InstructionRows control_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -186,10 +186,8 @@ bool bind_convert(Binder& binder) {
   return from_wide ? bind_plain<convert<u32, u64>>(binder) : bind_plain<convert<u32, u32>>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({{Opcode::Cvt, bind_convert}});
-
 }  // namespace
 
-InstructionRows conversion_instructions() { return kRows; }
+constinit const InstructionRows kConversionInstructions{{Opcode::Cvt, bind_convert}};
 
 }  // namespace warplab::exec

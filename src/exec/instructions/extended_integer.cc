@@ -179,7 +179,9 @@ bool bind_extreme(Binder& binder) {
          bind_plain<extreme<kSmaller, i32>>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kExtendedIntegerInstructions{
     {Opcode::Add, bind_chained_sum<Chained::Add>},
     {Opcode::Add, taking<bind_plain<each_half<u16, add<u16>>>, Mod::U16x2>},
     {Opcode::Add, taking<bind_plain<each_half<u16, add<u16>>>, Mod::S16x2>},
@@ -205,10 +207,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Sub, bind_chained_sum<Chained::Subtract>},
     {Opcode::Sub, taking<bind_plain<saturating<std::minus<>>>, Mod::Sat, Mod::S32>},
     {Opcode::Subc, bind_chained_sum<Chained::Subtract>},
-});
-
-}  // namespace
-
-InstructionRows extended_integer_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

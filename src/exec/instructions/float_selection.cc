@@ -88,17 +88,15 @@ bool bind_negate(Binder& binder) {
   return bind_by_type<negate_any, negate<float>, negate<double>>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kFloatSelectionInstructions{
     {Opcode::Abs, bind_by_type<absolute_any, absolute<float>, absolute<double>>},
     {Opcode::Copysign, taking<bind_fast<copy_sign<float>>, Mod::F32>},
     {Opcode::Copysign, taking<bind_fast<copy_sign<double>>, Mod::F64>},
     {Opcode::Max, bind_extreme<false>},
     {Opcode::Min, bind_extreme<true>},
     {Opcode::Neg, bind_negate},
-});
-
-}  // namespace
-
-InstructionRows float_selection_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -186,7 +186,9 @@ constexpr Bind kBindMultiplyAdd =
     bind_rounded<numeric::multiply_add, multiply_add<float>, multiply_add_flushing,
                  multiply_add<double>, host::multiply_add>;
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kFloatInstructions{
     {Opcode::Add, bind_directed_single<add_directed, add<float>>},
     {Opcode::Fma, bind_directed_single<multiply_add_directed, multiply_add<float>>},
     {Opcode::Add, bind_rounded<numeric::add, add<float>, flushing<add<float>, float, float>,
@@ -206,10 +208,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Sub,
      bind_rounded<numeric::subtract, subtract<float>, flushing<subtract<float>, float, float>,
                   subtract<double>, host::subtract>},
-});
-
-}  // namespace
-
-InstructionRows float_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

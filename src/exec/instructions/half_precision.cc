@@ -38,17 +38,15 @@ bool bind_shortcut(Binder& binder) {
          bind_fast<Through<Bfloat, kOfBfloats>::pair>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kHalfPrecisionInstructions{
     {Opcode::Add, bind_shortcut<add>},
     {Opcode::Fma, bind_shortcut<Half::multiply_add, Bfloat::multiply_add>},
     {Opcode::Max, bind_shortcut<numeric::extreme<false, float>>},
     {Opcode::Min, bind_shortcut<numeric::extreme<true, float>>},
     {Opcode::Mul, bind_shortcut<multiply>},
     {Opcode::Sub, bind_shortcut<subtract>},
-});
-
-}  // namespace
-
-InstructionRows half_precision_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -209,21 +209,14 @@ bool bind_extreme(Binder& binder) {
   });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Abs, bind_absolute},
-    {Opcode::Add, bind_add},
-    {Opcode::Div, bind_division<true>},
-    {Opcode::Mad, bind_multiply_add},
-    {Opcode::Max, bind_extreme<false>},
-    {Opcode::Min, bind_extreme<true>},
-    {Opcode::Mul, bind_multiply},
-    {Opcode::Neg, bind_negate},
-    {Opcode::Rem, bind_division<false>},
-    {Opcode::Sub, bind_subtract},
-});
-
 }  // namespace
 
-InstructionRows integer_instructions() { return kRows; }
+constinit const InstructionRows kIntegerInstructions{
+    {Opcode::Abs, bind_absolute},        {Opcode::Add, bind_add},
+    {Opcode::Div, bind_division<true>},  {Opcode::Mad, bind_multiply_add},
+    {Opcode::Max, bind_extreme<false>},  {Opcode::Min, bind_extreme<true>},
+    {Opcode::Mul, bind_multiply},        {Opcode::Neg, bind_negate},
+    {Opcode::Rem, bind_division<false>}, {Opcode::Sub, bind_subtract},
+};
 
 }  // namespace warplab::exec

@@ -232,13 +232,11 @@ bool bind_load(Binder& binder) {
                       [&]<class T>() { return bind_load_of<T>(binder, shape->length); });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Ld, bind_load},
-    {Opcode::Ldu, bind_load},
-});
-
 }  // namespace
 
-InstructionRows load_instructions() { return kRows; }
+constinit const InstructionRows kLoadInstructions{
+    {Opcode::Ld, bind_load},
+    {Opcode::Ldu, bind_load},
+};
 
 }  // namespace warplab::exec

@@ -186,7 +186,9 @@ bool bind_extract(Binder& binder) {
                           [&]<class T>() { return bind_fast<extract_field<T>>(binder); });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kLogicInstructions{
     {Opcode::And, bind_and},
     {Opcode::Bfe, bind_extract},
     {Opcode::Bfi, taking<bind_fast<insert_field<u32>, insert_rule<u32>>, Mod::B32>},
@@ -197,10 +199,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Shl, bind_shift_left},
     {Opcode::Shr, bind_shift_right},
     {Opcode::Xor, bind_or<true>},
-});
-
-}  // namespace
-
-InstructionRows logic_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

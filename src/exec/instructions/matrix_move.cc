@@ -343,15 +343,13 @@ bool bind_transpose(Binder& binder) {
          binder.use(run_transpose);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kMatrixMoveInstructions{
     {Opcode::Ldmatrix, bind_row_transfer<false>},
     {Opcode::Movmatrix, bind_transpose},
     {Opcode::Stmatrix, bind_row_transfer<true>},
     {Opcode::Wmma, bind_transfer},
-});
-
-}  // namespace
-
-InstructionRows matrix_move_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -138,13 +138,11 @@ bool bind_product(Binder& binder) {
          use_product(binder, std::move(product));
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Mma, bind_product},
-    {Opcode::Wmma, bind_product},
-});
-
 }  // namespace
 
-InstructionRows matrix_multiply_instructions() { return kRows; }
+constinit const InstructionRows kMatrixMultiplyInstructions{
+    {Opcode::Mma, bind_product},
+    {Opcode::Wmma, bind_product},
+};
 
 }  // namespace warplab::exec

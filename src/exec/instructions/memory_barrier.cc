@@ -165,11 +165,6 @@ bool bind_arrival_of_copies(Binder& binder) {
          binder.use(run_arrival_of_copies);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cp, bind_arrival_of_copies},
-    {Opcode::Mbarrier, bind_barrier},
-});
-
 }  // namespace
 
 bool complete_bytes(Context& context, MemoryOperand& barrier, u64 address, unsigned thread,
@@ -187,6 +182,9 @@ bool complete_bytes(Context& context, MemoryOperand& barrier, u64 address, unsig
 
 i64 bytes_awaited(u64 barrier) { return std::bit_cast<BarrierState>(barrier).bytes; }
 
-InstructionRows memory_barrier_instructions() { return kRows; }
+constinit const InstructionRows kMemoryBarrierInstructions{
+    {Opcode::Cp, bind_arrival_of_copies},
+    {Opcode::Mbarrier, bind_barrier},
+};
 
 }  // namespace warplab::exec

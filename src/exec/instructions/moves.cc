@@ -179,15 +179,13 @@ bool bind_convert_address(Binder& binder) {
   return bind_copy_of<u64>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kMoveInstructions{
     {Opcode::Cvt, bind_convert},
     {Opcode::Cvta, taking<bind_convert_address, Mod::U64>},
     {Opcode::Mov, bind_move},
     {Opcode::Selp, bind_select},
-});
-
-}  // namespace
-
-InstructionRows move_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -99,13 +99,11 @@ bool bind_integer_pack(Binder& binder) {
   return binder.take(Mod::B32) && bind_plain<pack_below>(binder);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cvt, bind_float_pair},
-    {Opcode::Cvt, taking<bind_integer_pack, Mod::Pack, Mod::Sat, Mod::S32>},
-});
-
 }  // namespace
 
-InstructionRows packing_instructions() { return kRows; }
+constinit const InstructionRows kPackingInstructions{
+    {Opcode::Cvt, bind_float_pair},
+    {Opcode::Cvt, taking<bind_integer_pack, Mod::Pack, Mod::Sat, Mod::S32>},
+};
 
 }  // namespace warplab::exec

@@ -107,17 +107,15 @@ bool bind_set_predicate(Binder& binder) {
          });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kPredicateInstructions{
     {Opcode::And, kBinary<std::bit_and<LaneMask>>},
     {Opcode::Mov, kUnary<Identity>},
     {Opcode::Not, kUnary<Complement>},
     {Opcode::Or, kBinary<std::bit_or<LaneMask>>},
     {Opcode::Setp, bind_set_predicate},
     {Opcode::Xor, kBinary<std::bit_xor<LaneMask>>},
-});
-
-}  // namespace
-
-InstructionRows predicate_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -134,8 +134,6 @@ bool bind_special_register(Binder& binder) {
   return binder.use(reader_of(binder.instruction.special.name));
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({{Opcode::Special, bind_special_register}});
-
 }  // namespace
 
 u32 thread_register(ptx::Special special, Dim3 block, unsigned thread) {
@@ -155,6 +153,7 @@ u32 thread_register(ptx::Special special, Dim3 block, unsigned thread) {
   // clang-format on
 }
 
-InstructionRows special_register_instructions() { return kRows; }
+constinit const InstructionRows kSpecialRegisterInstructions{
+    {Opcode::Special, bind_special_register}};
 
 }  // namespace warplab::exec

@@ -176,12 +176,8 @@ bool bind_store(Binder& binder) {
       shape->type, [&]<class T>() { return bind_vector<Store, T>(binder, values, shape->length); });
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::St, bind_store},
-});
-
 }  // namespace
 
-InstructionRows store_instructions() { return kRows; }
+constinit const InstructionRows kStoreInstructions{{Opcode::St, bind_store}};
 
 }  // namespace warplab::exec

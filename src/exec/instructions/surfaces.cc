@@ -173,16 +173,14 @@ bool bind_reduction(Binder& binder) {
   return form.reduction != nullptr && bind_access(binder, form, run_reduction);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kSurfaceInstructions{
     {Opcode::Suld,
      [](Binder& binder) { return binder.take(Mod::B) && bind_access(binder, {}, run_load); }},
     {Opcode::Sured, bind_reduction},
     {Opcode::Sust,
      [](Binder& binder) { return binder.take(Mod::B) && bind_access(binder, {}, run_store); }},
-});
-
-}  // namespace
-
-InstructionRows surface_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

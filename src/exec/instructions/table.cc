@@ -9,45 +9,17 @@
 namespace warplab::exec {
 namespace {
 
+constexpr const InstructionRows* kFamilies[] = {
+#define FAMILY(rows) &rows,
+#include "exec/instructions/families.def"
+#undef FAMILY
+};
+
 const std::multimap<Opcode, Bind>& all_rows() {
   static const auto* const rows = [] {
     auto* table = new std::multimap<Opcode, Bind>;
-    for (const InstructionRows family : {
-             // These shortcuts must come before the families that define the same forms.
-             half_precision_instructions(),
-             address_query_instructions(),
-             approximate_instructions(),
-             async_copy_instructions(),
-             atomic_instructions(),
-             barrier_instructions(),
-             bit_manipulation_instructions(),
-             call_instructions(),
-             comparison_instructions(),
-             control_instructions(),
-             conversion_instructions(),
-             extended_integer_instructions(),
-             float_instructions(),
-             float_selection_instructions(),
-             integer_instructions(),
-             load_instructions(),
-             store_instructions(),
-             logic_instructions(),
-             matrix_move_instructions(),
-             matrix_multiply_instructions(),
-             memory_barrier_instructions(),
-             move_instructions(),
-             packing_instructions(),
-             predicate_instructions(),
-             special_register_instructions(),
-             surface_instructions(),
-             tensor_copy_instructions(),
-             tensor_map_instructions(),
-             texture_instructions(),
-             video_instructions(),
-             warp_instructions(),
-             warpgroup_multiply_instructions(),
-         }) {
-      for (const auto& [opcode, bind] : family) table->emplace(opcode, bind);
+    for (const InstructionRows* family : kFamilies) {
+      for (const auto& [opcode, bind] : *family) table->emplace(opcode, bind);
     }
     return table;
   }();

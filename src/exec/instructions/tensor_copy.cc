@@ -276,12 +276,9 @@ bool bind_box_copy(Binder& binder) {
          binder.use(run_box_copy);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Cp, taking<bind_box_copy, Mod::Async, Mod::Bulk, Mod::Tensor>},
-});
-
 }  // namespace
 
-InstructionRows tensor_copy_instructions() { return kRows; }
+constinit const InstructionRows kTensorCopyInstructions{
+    {Opcode::Cp, taking<bind_box_copy, Mod::Async, Mod::Bulk, Mod::Tensor>}};
 
 }  // namespace warplab::exec

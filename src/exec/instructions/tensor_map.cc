@@ -81,13 +81,11 @@ bool bind_publish(Binder& binder) {
   return binder.has_address(0) && binder.has_address(1) && binder.use(run_publish);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Tensormap, taking<bind_publish, Mod::CpFenceproxy>},
-    {Opcode::Tensormap, taking<bind_replace, Mod::Replace, Mod::Tile, Mod::B1024>},
-});
-
 }  // namespace
 
-InstructionRows tensor_map_instructions() { return kRows; }
+constinit const InstructionRows kTensorMapInstructions{
+    {Opcode::Tensormap, taking<bind_publish, Mod::CpFenceproxy>},
+    {Opcode::Tensormap, taking<bind_replace, Mod::Replace, Mod::Tile, Mod::B1024>},
+};
 
 }  // namespace warplab::exec

@@ -216,7 +216,9 @@ bool bind_query(Binder& binder) {
   return fits && binder.use(run_query);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kTextureInstructions{
     {Opcode::Suq, bind_query},
     {Opcode::Tex,
      [](Binder& binder) {
@@ -224,10 +226,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
      }},
     {Opcode::Tld4, bind_gather},
     {Opcode::Txq, bind_query},
-});
-
-}  // namespace
-
-InstructionRows texture_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

@@ -226,7 +226,9 @@ bool bind_video(Binder& binder) {
          binder.expect_all(binder.sources(), Width::Narrow) && binder.use(run_video);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+constinit const InstructionRows kVideoInstructions{
     {Opcode::Vabsdiff, bind_video<Operation::Distance>},
     {Opcode::Vabsdiff2, bind_video<Operation::Distance, 2>},
     {Opcode::Vabsdiff4, bind_video<Operation::Distance, 4>},
@@ -250,10 +252,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Vsub, bind_video<Operation::Subtract>},
     {Opcode::Vsub2, bind_video<Operation::Subtract, 2>},
     {Opcode::Vsub4, bind_video<Operation::Subtract, 4>},
-});
-
-}  // namespace
-
-InstructionRows video_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

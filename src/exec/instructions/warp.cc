@@ -329,7 +329,11 @@ const Op* run_active_mask(const Op* op, Context& context) {
   return op + 1;
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
+}  // namespace
+
+bool has_all_members(const Op* op, const Context& context) { return members_are_here(op, context); }
+
+constinit const InstructionRows kWarpInstructions{
     {Opcode::Activemask,
      [](Binder& binder) {
        return binder.take(Mod::B32) && binder.expect({kNarrow}, {}) && binder.use(run_active_mask);
@@ -349,12 +353,6 @@ constexpr auto kRows = std::to_array<InstructionRow>({
     {Opcode::Redux, bind_reduce_floats},
     {Opcode::Shfl, bind_shuffle},
     {Opcode::Vote, bind_vote},
-});
-
-}  // namespace
-
-bool has_all_members(const Op* op, const Context& context) { return members_are_here(op, context); }
-
-InstructionRows warp_instructions() { return kRows; }
+};
 
 }  // namespace warplab::exec

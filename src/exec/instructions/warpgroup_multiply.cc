@@ -303,13 +303,11 @@ bool bind_ordering(Binder& binder) {
   return bind_group_action(binder, CopyBatch::Queue::Products);
 }
 
-constexpr auto kRows = std::to_array<InstructionRow>({
-    {Opcode::Wgmma, bind_group_product},
-    {Opcode::Wgmma, bind_ordering},
-});
-
 }  // namespace
 
-InstructionRows warpgroup_multiply_instructions() { return kRows; }
+constinit const InstructionRows kWarpgroupMultiplyInstructions{
+    {Opcode::Wgmma, bind_group_product},
+    {Opcode::Wgmma, bind_ordering},
+};
 
 }  // namespace warplab::exec
