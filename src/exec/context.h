@@ -60,11 +60,29 @@ class Context {
     for (const Operand& result : op->results) set(result, Value::varying());
     return op + 1;
   }
+  // A whole handler, from `step(thread)`, which returns false after a fault.
+  const Op* in_each_thread(const Op* op, auto step) const {
+    return threads().all_of(step) ? finish(op) : nullptr;
+  }
+  // A whole handler, whose one result is `compute(thread)`.
+  const Op* compute_each(const Op* op, auto compute) const {
+    threads().for_each([&](unsigned thread) { write(op->results[0], thread, compute(thread)); });
+    return finish(op);
+  }
 
   u32 slot(const Operand& operand) const { return first_slot_ + operand.slot; }
   template <class Lane>
   WARPLAB_INLINE Lane* lanes(const Operand& operand) const {
     return frame_.lanes<Lane>(operand.slot);
+  }
+  template <class Lane>
+  WARPLAB_INLINE Lane* row(const Operand& operand, unsigned warp) const {
+    return lanes<Lane>(operand) + std::size_t{warp} * kWarpSize;
+  }
+  // Sets the running lanes of one warp.
+  template <class Lane>
+  WARPLAB_INLINE void write_lanes(const Operand& result, unsigned warp, const Lane* values) const {
+    copy_row(row<Lane>(result, warp), threads().lanes(warp), values);
   }
   WARPLAB_INLINE LaneMask* masks(const Operand& operand) const {
     return frame_.masks(operand.slot);

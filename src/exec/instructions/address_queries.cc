@@ -8,7 +8,8 @@ namespace {
 const Op* run_is_in_space(const Op* op, Context& context) {
   const bool whole_cluster = op->mode.variant != 0;
   const auto& variables = context.kernel.image().variables();
-  const auto is_in_space = [&](u64 address) {
+  return context.compute_each(op, [&](unsigned thread) {
+    const u64 address = context.read(op->sources[0], thread);
     const Place place = locate(Space::Generic, address);
     if (place.space == Space::Shared && op->space == Space::Shared) {
       const u64 owner = place.address >> lower::kSharedAddressBits;
@@ -21,12 +22,7 @@ const Op* run_is_in_space(const Op* op, Context& context) {
           return variable.constant && address - variable.address < variable.size;
         });
     return op->space == (is_constant ? Space::Constant : place.space);
-  };
-  context.threads().for_each([&](unsigned thread) {
-    context.write(op->results[0], thread,
-                  is_in_space(context.read(op->sources[0], thread)) ? 1 : 0);
   });
-  return context.finish(op);
 }
 
 bool bind_is_in_space(Binder& binder) {
@@ -50,12 +46,11 @@ bool bind_map_address(Binder& binder) {
 }
 
 const Op* run_owner_rank(const Op* op, Context& context) {
-  context.threads().for_each([&](unsigned thread) {
+  return context.compute_each(op, [&](unsigned thread) {
     const u64 owner =
         (context.read(op->sources[0], thread) & kOwnerBits) >> lower::kSharedAddressBits;
-    context.write(op->results[0], thread, owner == 0 ? context.block->cluster_rank : owner - 1);
+    return owner == 0 ? context.block->cluster_rank : owner - 1;
   });
-  return context.finish(op);
 }
 
 bool bind_owner_rank(Binder& binder) {

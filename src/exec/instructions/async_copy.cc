@@ -25,10 +25,8 @@ u32 bytes_read(const Op* op, const Context& context, unsigned thread) {
 void report_reads(const Op* op, const Context& context, const MemoryOperand& from) {
   for (ThreadSet rest = context.threads(); !rest.empty();) {
     const u32 size = bytes_read(op, context, rest.first());
-    ThreadSet alike;
-    rest.for_each([&](unsigned thread) {
-      if (bytes_read(op, context, thread) == size) alike.add_thread(thread);
-    });
+    const ThreadSet alike =
+        rest.where([&](unsigned thread) { return bytes_read(op, context, thread) == size; });
     if (size != 0) from.report(size, alike);
     rest -= alike;
   }
@@ -143,14 +141,13 @@ bool copy_bulk(const Op* op, Context& context, unsigned thread, std::optional<u3
 }
 
 const Op* run_bulk(const Op* op, Context& context) {
-  const bool done = context.threads().all_of([&](unsigned thread) {
+  return context.in_each_thread(op, [&](unsigned thread) {
     if (!op->attached<Bulk>().multicasts) return copy_bulk(op, context, thread, std::nullopt);
     for (const unsigned rank : SetBits(static_cast<u16>(context.read(op->sources[4], thread)))) {
       if (!copy_bulk(op, context, thread, rank)) return false;
     }
     return true;
   });
-  return done ? op + 1 : nullptr;
 }
 
 bool bind_bulk(Binder& binder) {
@@ -186,7 +183,7 @@ const Op* run_send(const Op* op, Context& context) {
   MemoryOperand to(op, context, 0, op->space, how.kind());
   MemoryOperand barrier(op, context, op->sources.size() - 1, op->space, AccessKind::Atomic);
   to.report(size, context.threads());
-  const bool done = context.threads().all_of([&](unsigned thread) {
+  return context.in_each_thread(op, [&](unsigned thread) {
     std::byte* target = to.bytes(to.address(thread), thread, size, size);
     if (target == nullptr) return false;
     for (const Operand& value : values) {
@@ -196,7 +193,6 @@ const Op* run_send(const Op* op, Context& context) {
     }
     return complete_bytes(context, barrier, barrier.address(thread), thread, size);
   });
-  return done ? op + 1 : nullptr;
 }
 
 bool bind_send(Binder& binder, std::optional<Deposit> how) {

@@ -229,7 +229,7 @@ const Op* run_wide_swap(const Op* op, Context& context) {
                           addresses);
   }
   const bool compares = op->mode.variant != 0;
-  const bool done = context.threads().all_of([&](unsigned thread) {
+  return context.in_each_thread(op, [&](unsigned thread) {
     const u64 address = addresses[thread];
     const auto window = context.checked_window(op, op->space, AccessKind::Atomic, address, thread,
                                                sizeof(Pair), sizeof(Pair));
@@ -250,7 +250,6 @@ const Op* run_wide_swap(const Op* op, Context& context) {
     for (const int half : {0, 1}) context.write(op->results[half], thread, old[half]);
     return true;
   });
-  return done ? context.finish(op) : nullptr;
 }
 
 bool bind_wide_swap(Binder& binder, bool compares) {

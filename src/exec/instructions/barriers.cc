@@ -39,9 +39,7 @@ const Op* run_barrier(const Op* op, Context& context) {
   } else {
     // Each warp may name its own barrier, and one barrier may open several times.
     for (const unsigned warp : context.threads().warps()) {
-      ThreadSet one_warp;
-      one_warp.add(warp, context.threads().lanes(warp));
-      arrive(op, context, one_warp);
+      arrive(op, context, context.threads().in_warp(warp));
     }
   }
   if ((op->mode.flags & kWaits) != 0) return context.wait_at(op);
@@ -73,9 +71,7 @@ const Op* run_block_barrier(const Op* op, Context& context) {
 
 const Op* run_warpgroup_barrier(const Op* op, Context& context) {
   for (const unsigned warp : context.threads().warps()) {
-    ThreadSet one_warp;
-    one_warp.add(warp, context.threads().lanes(warp));
-    arrive_at_barrier(op, context, one_warp,
+    arrive_at_barrier(op, context, context.threads().in_warp(warp),
                       {.id = Rendezvous::kNamedBarriers + warp / kWarpsPerGroup,
                        .expected_threads = kWarpsPerGroup * kWarpSize});
   }

@@ -15,20 +15,18 @@ constexpr u64 kMaxStackBytes = u64{512} << 10;
 constexpr std::size_t kMaxCallDepth = 8192;
 constexpr std::size_t kMaxRegisterLanes = std::size_t{1} << 25;
 
-bool overflow(const Op* op, Context& context, const Group& group) {
-  context.fail(
+const Op* overflow(const Op* op, Context& context, const Group& group) {
+  return context.fail(
       op, FaultKind::StackOverflow,
       tr("its stack overflowed, {} calls deep", "栈溢出，调用深度为 {}", group.calls.size()),
       group.threads.first());
-  return false;
 }
 
-bool bad_callee(const Op* op, Context& context, const Group& group, u64 address) {
-  context.fail(op, FaultKind::InvalidFunction,
-               tr("a call through {:#x}, which is not a device function of that type",
-                  "通过 {:#x} 调用，但它不是该类型的设备函数", address),
-               group.threads.first(), address);
-  return false;
+const Op* bad_callee(const Op* op, Context& context, const Group& group, u64 address) {
+  return context.fail(op, FaultKind::InvalidFunction,
+                      tr("a call through {:#x}, which is not a device function of that type",
+                         "通过 {:#x} 调用，但它不是该类型的设备函数", address),
+                      group.threads.first(), address);
 }
 
 void pass(const Block& block, Group& group, const Operand& source, u32 source_frame, u32 to) {
@@ -47,9 +45,9 @@ bool exceeds_stack_limit(const Op* op, const Group& group, const Frame& frame, u
   return bytes > limit && std::ranges::count(group.calls, op, &Call::op) != 0;
 }
 
-// Leaves `group` at the callee's first op. Returns false after a fault.
-bool push_frame(const Op* op, Context& context, Group& group, const lower::Function& callee,
-                std::span<const Operand> arguments) {
+// Leaves `group` at the callee's first op, and returns that, or null after a fault.
+const Op* push_frame(const Op* op, Context& context, Group& group, const lower::Function& callee,
+                     std::span<const Operand> arguments) {
   if (arguments.size() < callee.parameters.size()) {
     return bad_callee(op, context, group, callee.address);
   }
@@ -72,8 +70,7 @@ bool push_frame(const Op* op, Context& context, Group& group, const lower::Funct
   }
   group.calls.push_back({op, caller});
   group.frame = frame;
-  group.pc = context.kernel.entry_of(callee);
-  return true;
+  return group.pc = context.kernel.entry_of(callee);
 }
 
 const Op* run_call(const Op* op, Context& context) {
@@ -90,14 +87,9 @@ const Op* run_indirect_call(const Op* op, Context& context) {
   while (true) {
     const u64 address = context.read(op->sources.back(), group.threads.first());
     const auto callee = std::ranges::find(callable, address, &lower::Function::address);
-    if (callee == callable.end()) {
-      bad_callee(op, context, group, address);
-      return nullptr;
-    }
-    ThreadSet alike;
-    group.threads.for_each([&](unsigned thread) {
-      if (context.read(op->sources.back(), thread) == address) alike.add_thread(thread);
-    });
+    if (callee == callable.end()) return bad_callee(op, context, group, address);
+    const ThreadSet alike = group.threads.where(
+        [&](unsigned thread) { return context.read(op->sources.back(), thread) == address; });
     const bool is_last = alike == group.threads;
     Group& callers = is_last ? group : context.block->groups.split(group, alike);
     if (!push_frame(op, context, callers, *callee, op->sources.first(op->sources.size() - 1))) {
@@ -137,8 +129,7 @@ const Op* run_alloca(const Op* op, Context& context) {
   Frame& frame = context.group->frame;
   const u64 address = round_up(u64{frame.local_top}, std::clamp<u64>(alignment, 16, 1024));
   if (size > kMaxStackBytes || address + size > kMaxStackBytes) {
-    overflow(op, context, *context.group);
-    return nullptr;
+    return overflow(op, context, *context.group);
   }
   frame.local_top = static_cast<u32>(round_up(address + size, 16));
   context.block->local.reserve(frame.local_top);

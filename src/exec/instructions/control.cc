@@ -70,10 +70,8 @@ const Op* run_indexed_branch(const Op* op, Context& context) {
       return context.fail(op, FaultKind::IllegalInstruction,
                           tr("a jump past the end of its table", "跳转超出了跳转表的范围"), first);
     }
-    ThreadSet alike;
-    context.threads().for_each([&](unsigned thread) {
-      if (context.read(op->sources[0], thread) == index) alike.add_thread(thread);
-    });
+    const ThreadSet alike = context.threads().where(
+        [&](unsigned thread) { return context.read(op->sources[0], thread) == index; });
     if (alike == context.threads()) return context.go_to(op, targets[index]);
     diverge(context, alike, targets[index]);
   }

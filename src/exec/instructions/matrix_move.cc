@@ -17,13 +17,6 @@ using numeric::transposed;
 constexpr unsigned kRowsPerMatrix = 8;
 constexpr u32 kRowBytes = 16;
 
-template <class Lane>
-WARPLAB_INLINE void write_lanes(const Context& context, const Operand& result, unsigned warp,
-                                const Lane* values) {
-  copy_row(context.lanes<Lane>(result) + std::size_t{warp} * kWarpSize,
-           context.threads().lanes(warp), values);
-}
-
 // WMMA. A matrix lies in memory as lines, which are its rows or its columns. Lanes move it in
 // pieces: whole registers if a register's elements are neighbours there, or else single elements.
 
@@ -92,8 +85,7 @@ class TransferRun {
   }
 
   void report(unsigned warp) const {
-    ThreadSet threads;
-    threads.add(warp, context_.threads().lanes(warp));
+    const ThreadSet threads = context_.threads().in_warp(warp);
     u64* offsets = context_.template scratch_lanes<u64>(1);
     for (std::size_t first = 0; first < transfer_.machine_places.size(); first += kWarpSize) {
       for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -140,7 +132,7 @@ class TransferRun {
 
   WARPLAB_INLINE void write_copies(std::size_t index, unsigned warp, const Lane* values) const {
     for (std::size_t copy = index; copy < op_->results.size(); copy += transfer_.registers) {
-      write_lanes(context_, op_->results[copy], warp, values);
+      context_.write_lanes(op_->results[copy], warp, values);
     }
   }
 
@@ -307,7 +299,7 @@ WARPLAB_INLINE const Op* run_row_transfer(const Op* op, Context& context) {
     }
     for (std::size_t index = 0; !kStores && index < registers.size(); ++index) {
       const Row lanes = op->mode.variant != 0 ? transposed(matrices[index]) : matrices[index];
-      write_lanes(context, registers[index], warp, lanes.data());
+      context.write_lanes(registers[index], warp, lanes.data());
     }
   }
   return context.finish(op);
@@ -315,8 +307,8 @@ WARPLAB_INLINE const Op* run_row_transfer(const Op* op, Context& context) {
 
 const Op* run_transpose(const Op* op, Context& context) {
   for (const unsigned warp : context.threads().warps()) {
-    write_lanes(context, op->results[0], warp,
-                read_matrix(op, context, op->sources[0], warp).data());
+    context.write_lanes(op->results[0], warp,
+                        read_matrix(op, context, op->sources[0], warp).data());
   }
   return context.finish(op);
 }

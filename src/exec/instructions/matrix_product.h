@@ -82,10 +82,7 @@ WARPLAB_INLINE bool multiply_tiles(const Product& product, const FactorTile* a, 
 
 WARPLAB_INLINE void write_results(const Context& context, std::span<const Operand> results,
                                   unsigned warp, const LaneWords* rows) {
-  for (const Operand& result : results) {
-    copy_row(context.lanes<u32>(result) + std::size_t{warp} * kWarpSize,
-             context.threads().lanes(warp), (rows++)->data());
-  }
+  for (const Operand& result : results) context.write_lanes(result, warp, (rows++)->data());
 }
 
 // Each of these defines how one kind of number is read from a register, multiplied and written.
@@ -244,8 +241,7 @@ WARPLAB_INLINE void deal_out(const Context& context, const Fragment& d,
                              const typename Numbers::Number* sums) {
   const u16* cells = d.cells.data();
   for (const Operand& result : results.first(d.registers())) {
-    auto* row =
-        context.lanes<LaneOf<typename Numbers::Number>>(result) + std::size_t{warp} * kWarpSize;
+    auto* row = context.row<LaneOf<typename Numbers::Number>>(result, warp);
     for (const unsigned lane : SetBits(context.threads().lanes(warp))) {
       row[lane] = Numbers::encode(d, cells + lane, sums);
     }

@@ -90,7 +90,7 @@ const Op* run_step(const Op* op, Context& context) {
   const Step step = op->attached<Step>();
   MemoryOperand barrier(op, context, 0, op->space, AccessKind::Atomic);
   barrier.report(kBarrierBytes, context.threads());
-  const bool done = context.threads().all_of([&](unsigned thread) {
+  return context.in_each_thread(op, [&](unsigned thread) {
     std::byte* object =
         barrier.bytes(barrier.address(thread), thread, kBarrierBytes, kBarrierBytes);
     if (object == nullptr) return false;
@@ -99,17 +99,14 @@ const Op* run_step(const Op* op, Context& context) {
     if (!op->results.empty()) context.write(op->results[0], thread, result);
     return true;
   });
-  return done ? context.finish(op) : nullptr;
 }
 
 const Op* run_arrival_of_copies(const Op* op, Context& context) {
   MemoryOperand barrier(op, context, 0, op->space, AccessKind::Atomic);
   for (ThreadSet rest = context.threads(); !rest.empty();) {
     const u64 address = barrier.address(rest.first());
-    ThreadSet alike;
-    rest.for_each([&](unsigned thread) {
-      if (barrier.address(thread) == address) alike.add_thread(thread);
-    });
+    const ThreadSet alike =
+        rest.where([&](unsigned thread) { return barrier.address(thread) == address; });
     const std::byte* object = barrier.bytes(address, rest.first(), kBarrierBytes, kBarrierBytes);
     if (object == nullptr) return nullptr;
     CopiesInFlight::of(*context.block).attach(*context.block, alike, object);
@@ -135,11 +132,9 @@ bool bind_arrival(Binder& binder) {
 }
 
 const Op* run_pending_count(const Op* op, Context& context) {
-  context.threads().for_each([&](unsigned thread) {
-    const auto token = std::bit_cast<BarrierState>(context.read(op->sources[0], thread));
-    context.write(op->results[0], thread, static_cast<u64>(token.pending));
+  return context.compute_each(op, [&](unsigned thread) -> u64 {
+    return std::bit_cast<BarrierState>(context.read(op->sources[0], thread)).pending;
   });
-  return context.finish(op);
 }
 
 bool bind_barrier(Binder& binder) {

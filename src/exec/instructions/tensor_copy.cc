@@ -212,9 +212,8 @@ class BoxCopier {
 };
 
 const Op* run_box_copy(const Op* op, Context& context) {
-  const bool done = context.threads().all_of(
-      [&](unsigned thread) { return BoxCopier(op, context, thread).run(); });
-  return done ? op + 1 : nullptr;
+  return context.in_each_thread(
+      op, [&](unsigned thread) { return BoxCopier(op, context, thread).run(); });
 }
 
 u64 round_to_tensor_float(u64 /*old*/, u64 single, u64 /*c*/, Space /*space*/) {

@@ -25,7 +25,7 @@ void replace(TensorMap& map, Mod field, u64 axis, u64 value) {
 const Op* run_replace(const Op* op, Context& context) {
   MemoryOperand operand(op, context, 0, op->space, AccessKind::Write);
   operand.report(TensorMap::kBytes, context.threads());
-  const bool done = context.threads().all_of([&](unsigned thread) {
+  return context.in_each_thread(op, [&](unsigned thread) {
     std::byte* bytes =
         operand.bytes(operand.address(thread), thread, TensorMap::kBytes, TensorMap::kAlignment);
     if (bytes == nullptr) return false;
@@ -37,7 +37,6 @@ const Op* run_replace(const Op* op, Context& context) {
     std::memcpy(bytes, &map, sizeof map);
     return true;
   });
-  return done ? op + 1 : nullptr;
 }
 
 // A warp copies one map from shared to global memory.

@@ -132,15 +132,13 @@ u32 evaluate(const Video& video, u64 both, u32 c) {
 }
 
 const Op* run_video(const Op* op, Context& context) {
-  context.threads().for_each([&](unsigned thread) {
+  return context.compute_each(op, [&](unsigned thread) {
     const auto source = [&](std::size_t index) {
       return index < op->sources.size() ? static_cast<u32>(context.read(op->sources[index], thread))
                                         : 0;
     };
-    context.write(op->results[0], thread,
-                  evaluate(op->attached<Video>(), u64{source(1)} << 32 | source(0), source(2)));
+    return evaluate(op->attached<Video>(), u64{source(1)} << 32 | source(0), source(2));
   });
-  return context.finish(op);
 }
 
 // The fields that a selector such as `b3210` or `h1` names, from its last digit to its first.

@@ -200,7 +200,7 @@ WARPLAB_INLINE const Op* exchange_shuffle(const Op* op, Context& context) {
     write_row(offered.data(), kAllLanes, [=, row = values[warp]](unsigned lane) {
       return row[lane] & ((present & kLaneBit[lane]) != 0 ? ~0U : 0);
     });
-    write_row(context.lanes<u32>(op->results[0]) + std::size_t{warp} * kWarpSize, present,
+    write_row(context.row<u32>(op->results[0], warp), present,
               [&](unsigned lane) { return offered[sources[lane]]; });
     if (op->results.size() == 2) {
       context.block->registers.write_mask(context.slot(op->results[1]), warp, present, in_range);
@@ -226,8 +226,7 @@ WARPLAB_INLINE const Op* exchange_vote(const Op* op, Context& context) {
       context.block->registers.write_mask(context.slot(result), warp, threads.lanes(warp),
                                           outcome.base != 0 ? kAllLanes : 0);
     } else {
-      spell_out_row(context.lanes<u32>(result) + std::size_t{warp} * kWarpSize, threads.lanes(warp),
-                    outcome, warp);
+      spell_out_row(context.row<u32>(result, warp), threads.lanes(warp), outcome, warp);
     }
   }
   return context.finish(op);
@@ -247,8 +246,7 @@ WARPLAB_INLINE const Op* exchange_reduction(const Op* op, Context& context) {
     for (const unsigned lane : SetBits(present & (present - 1))) {
       total = combine(op->mode, total, values[warp][lane]);
     }
-    spell_out_row(context.lanes<u32>(op->results[0]) + std::size_t{warp} * kWarpSize, present,
-                  {total}, warp);
+    spell_out_row(context.row<u32>(op->results[0], warp), present, {total}, warp);
   }
   return context.finish(op);
 }
@@ -322,8 +320,8 @@ const Op* run_active_mask(const Op* op, Context& context) {
   bool uniform = true;
   for (const unsigned warp : threads.warps()) {
     uniform &= threads.lanes(warp) == first;
-    spell_out_row(context.lanes<u32>(op->results[0]) + std::size_t{warp} * kWarpSize,
-                  threads.lanes(warp), {threads.lanes(warp)}, warp);
+    spell_out_row(context.row<u32>(op->results[0], warp), threads.lanes(warp),
+                  {threads.lanes(warp)}, warp);
   }
   context.set(op->results[0], uniform ? Value{first} : Value::varying());
   return op + 1;

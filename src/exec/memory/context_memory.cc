@@ -28,11 +28,7 @@ ThreadSet threads_in(Space space, const Addresses& addresses, const ThreadSet& t
       return threads;
     }
   }
-  ThreadSet found;
-  threads.for_each([&](unsigned thread) {
-    if (lies_there(addresses[thread])) found.add_thread(thread);
-  });
-  return found;
+  return threads.where([&](unsigned thread) { return lies_there(addresses[thread]); });
 }
 
 }  // namespace

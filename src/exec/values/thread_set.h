@@ -28,8 +28,6 @@ class ThreadSet {
   u32 warp_mask() const { return warps_; }
   LaneMask lanes(unsigned warp) const { return lanes_[warp]; }
 
-  const LaneMask* lanes_by_warp() const { return lanes_.data(); }
-
   // For these two, the set must not be empty.
   unsigned first() const {
     const unsigned warp = *warps();
@@ -143,6 +141,20 @@ class ThreadSet {
     for (const unsigned warp : warps()) {
       for (const unsigned lane : SetBits(lanes_[warp])) visit(warp * kWarpSize + lane);
     }
+  }
+
+  ThreadSet in_warp(unsigned warp) const {
+    ThreadSet part;
+    part.add(warp, lanes_[warp]);
+    return part;
+  }
+  template <class IsWanted>
+  ThreadSet where(IsWanted is_wanted) const {
+    ThreadSet wanted;
+    for_each([&](unsigned thread) {
+      if (is_wanted(thread)) wanted.add_thread(thread);
+    });
+    return wanted;
   }
 
   // Visits threads in order until `visit` returns false.
