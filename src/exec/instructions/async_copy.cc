@@ -105,8 +105,7 @@ struct Bulk {
 std::byte* bulk_bytes(const Op* op, MemoryOperand& operand, u64 address, unsigned thread,
                       u32 size) {
   for (u32 offset = 0; op->observed && offset < size; offset += kBulkUnit) {
-    operand.report(kBulkUnit, thread, address + offset);
-    if (operand.bytes(address + offset, thread, kBulkUnit, kBulkUnit) == nullptr) return nullptr;
+    if (operand.reach(address + offset, thread, kBulkUnit, kBulkUnit) == nullptr) return nullptr;
   }
   return operand.bytes(address, thread, size, kBulkUnit);
 }

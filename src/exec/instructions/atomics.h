@@ -9,4 +9,6 @@ namespace warplab::exec {
 AtomicUpdate take_update(Binder& binder, Type type);
 AtomicUpdate take_float_update(Binder& binder, Type type);
 
+u64 add_single(u64 old, u64 b, u64 c, Space space);
+
 }  // namespace warplab::exec

@@ -11,18 +11,6 @@ using numeric::bits_of;
 using numeric::flushed;
 using numeric::with_gpu_nan;
 
-// The unit that serves global memory flushes subnormals. In shared memory, a loop of ordinary
-// instructions does the work.
-u64 add_single(u64 old, u64 b, u64 /*c*/, Space space) {
-  // Beside a sum this large a subnormal makes no difference, and each update waits for the last.
-  const float plain = from_bits<float>(old) + from_bits<float>(b);
-  if (std::abs(plain) >= 0x1p-90F) [[likely]]
-    return bits_of(plain);
-  const Mode mode{.flush_to_zero = space == Space::Global};
-  const float sum = flushed(mode, from_bits<float>(old)) + flushed(mode, from_bits<float>(b));
-  return bits_of(with_gpu_nan(flushed(mode, sum)));
-}
-
 u64 add_double(u64 old, u64 b, u64 /*c*/, Space /*space*/) {
   const auto x = from_bits<double>(old);
   const auto y = from_bits<double>(b);
@@ -52,6 +40,18 @@ AtomicUpdate half_update(Type type) {
 }
 
 }  // namespace
+
+// The unit that serves global memory flushes subnormals. In shared memory, a loop of ordinary
+// instructions does the work.
+u64 add_single(u64 old, u64 b, u64 /*c*/, Space space) {
+  // Beside a sum this large a subnormal makes no difference, and each update waits for the last.
+  const float plain = from_bits<float>(old) + from_bits<float>(b);
+  if (std::abs(plain) >= 0x1p-90F) [[likely]]
+    return bits_of(plain);
+  const Mode mode{.flush_to_zero = space == Space::Global};
+  const float sum = flushed(mode, from_bits<float>(old)) + flushed(mode, from_bits<float>(b));
+  return bits_of(with_gpu_nan(flushed(mode, sum)));
+}
 
 AtomicUpdate take_float_update(Binder& binder, Type type) {
   binder.take(Mod::Noftz);

@@ -155,8 +155,7 @@ bool bind_barrier(Binder& binder) {
 // It arrives at once, and the thread's copies land when that phase has been awaited. Without
 // .noinc, the arrival is one that the instruction itself adds.
 bool bind_arrival_of_copies(Binder& binder) {
-  return binder.take(Mod::Async) && binder.take(Mod::Mbarrier) && binder.take(Mod::Arrive) &&
-         bind_step(binder, binder.take(Mod::Noinc) ? arrive<false> : leave_alone, {}) &&
+  return bind_step(binder, binder.take(Mod::Noinc) ? arrive<false> : leave_alone, {}) &&
          binder.use(run_arrival_of_copies);
 }
 
@@ -164,8 +163,7 @@ bool bind_arrival_of_copies(Binder& binder) {
 
 bool complete_bytes(Context& context, MemoryOperand& barrier, u64 address, unsigned thread,
                     u32 count, CopyBatch* copy) {
-  barrier.report(kBarrierBytes, thread, address);
-  std::byte* object = barrier.bytes(address, thread, kBarrierBytes, kBarrierBytes);
+  std::byte* object = barrier.reach(address, thread, kBarrierBytes, kBarrierBytes);
   if (object == nullptr) return false;
   if (copy != nullptr) {
     copy->barriers.push_back({object});
@@ -178,7 +176,7 @@ bool complete_bytes(Context& context, MemoryOperand& barrier, u64 address, unsig
 i64 bytes_awaited(u64 barrier) { return std::bit_cast<BarrierState>(barrier).bytes; }
 
 constinit const InstructionRows kMemoryBarrierInstructions{
-    {Opcode::Cp, bind_arrival_of_copies},
+    {Opcode::Cp, taking<bind_arrival_of_copies, Mod::Async, Mod::Mbarrier, Mod::Arrive>},
     {Opcode::Mbarrier, bind_barrier},
 };
 

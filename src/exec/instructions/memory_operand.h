@@ -31,11 +31,14 @@ class MemoryOperand {
   void report(u32 size, const ThreadSet& threads) const {
     if (op_->observed) report(size, threads, context_.addresses(operand_));
   }
-  void report(u32 size, unsigned thread, u64 at) const {
-    if (!op_->observed) return;
-    ThreadSet alone;
-    alone.add_thread(thread);
-    report(size, alone, Addresses{at});
+  // Reports one thread's access, and then gives its bytes.
+  std::byte* reach(u64 at, unsigned thread, u32 size, u32 alignment) {
+    if (op_->observed) {
+      ThreadSet alone;
+      alone.add_thread(thread);
+      report(size, alone, Addresses{at});
+    }
+    return bytes(at, thread, size, alignment);
   }
 
  private:

@@ -4,7 +4,6 @@
 #include "exec/instructions/memory_barrier.h"
 #include "exec/instructions/table.h"
 #include "exec/memory/tensor_map.h"
-#include "exec/numeric/floats.h"
 #include "exec/numeric/format.h"
 #include "support/language.h"
 
@@ -161,8 +160,8 @@ class BoxCopier {
   }
 
   std::byte* reach(MemoryOperand& operand, u64 address, u32 size, bool reports = true) const {
-    if (reports) operand.report(size, thread_, address);
-    return operand.bytes(address, thread_, size, kBulkUnit);
+    return reports ? operand.reach(address, thread_, size, kBulkUnit)
+                   : operand.bytes(address, thread_, size, kBulkUnit);
   }
 
   // A multicast reads the tensor once, for its first block.
@@ -222,13 +221,8 @@ u64 round_to_tensor_float(u64 /*old*/, u64 single, u64 /*c*/, Space /*space*/) {
          << (kSingle.width() - kTensorFloat.width());
 }
 
-u64 add_flushing(u64 old, u64 single, u64 /*c*/, Space /*space*/) {
-  using namespace numeric;
-  const Mode mode{.flush_to_zero = true};
-  const auto value = [&](u64 bits) {
-    return flushed(mode, std::bit_cast<float>(static_cast<u32>(bits)));
-  };
-  return bits_of(with_gpu_nan(flushed(mode, value(old) + value(single))));
+u64 add_flushing(u64 old, u64 single, u64 c, Space /*space*/) {
+  return add_single(old, single, c, Space::Global);
 }
 
 bool take_deposits(Binder& binder, BoxCopy& copy) {

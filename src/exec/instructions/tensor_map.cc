@@ -46,13 +46,11 @@ const Op* run_publish(const Op* op, Context& context) {
                      AccessKind::Read);
   for (const unsigned warp : context.threads().warps()) {
     const unsigned thread = warp * kWarpSize + *SetBits(context.threads().lanes(warp));
-    from.report(TensorMap::kBytes, thread, from.address(thread));
-    const std::byte* source =
-        from.bytes(from.address(thread), thread, TensorMap::kBytes, TensorMap::kAlignment);
-    if (source == nullptr) return nullptr;
-    to.report(TensorMap::kBytes, thread, to.address(thread));
-    std::byte* target =
-        to.bytes(to.address(thread), thread, TensorMap::kBytes, TensorMap::kAlignment);
+    const auto reach = [&](MemoryOperand& map) {
+      return map.reach(map.address(thread), thread, TensorMap::kBytes, TensorMap::kAlignment);
+    };
+    const std::byte* source = reach(from);
+    std::byte* target = source != nullptr ? reach(to) : nullptr;
     if (target == nullptr) return nullptr;
     std::memcpy(target, source, TensorMap::kBytes);
   }
