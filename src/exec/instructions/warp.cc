@@ -9,25 +9,10 @@ namespace {
 
 // The plain definitions. Mode::variant says which of the family each is.
 
-enum class Shuffle : u8 { Up, Down, Butterfly, Index };
 enum class Vote : u8 { All, Any, Uniform, Ballot };
 enum class Reduction : u8 { Add, Min, Max, And, Or, Xor };
 
 constexpr u32 kSigned = 1;
-
-// The lane that `lane` reads, or -1 if that is outside its segment and it keeps its own value.
-WARPLAB_INLINE i32 shuffle_source(Shuffle kind, unsigned lane, u32 operand, u32 control) {
-  const auto self = static_cast<i32>(lane);
-  const auto distance = static_cast<i32>(operand & 31);
-  const auto segment = static_cast<i32>(control >> 8 & 31);
-  const i32 bound = (self & segment) | (static_cast<i32>(control & 31) & ~segment);
-  const i32 source = kind == Shuffle::Up          ? self - distance
-                     : kind == Shuffle::Down      ? self + distance
-                     : kind == Shuffle::Butterfly ? self ^ distance
-                                                  : (self & segment) | (distance & ~segment);
-  const i32 overshoot = kind == Shuffle::Up ? bound - source : source - bound;
-  return overshoot <= 0 ? source : -1;
-}
 
 // What a lane that takes no part holds is undefined; here it is 0.
 LaneResults shuffle(Mode mode, const WarpInputs& inputs, unsigned lane, LaneMask present) {

@@ -20,6 +20,22 @@ using LaneResults = std::array<u64, 2>;
 // One lane's results. `present` holds the lanes whose inputs are valid.
 using Collective = LaneResults (*)(Mode, const WarpInputs&, unsigned lane, LaneMask present);
 
+enum class Shuffle : u8 { Up, Down, Butterfly, Index };
+
+// The lane that `lane` reads, or -1 if that is outside its segment and it keeps its own value.
+WARPLAB_INLINE i32 shuffle_source(Shuffle kind, unsigned lane, u32 operand, u32 control) {
+  const auto self = static_cast<i32>(lane);
+  const auto distance = static_cast<i32>(operand & 31);
+  const auto segment = static_cast<i32>(control >> 8 & 31);
+  const i32 bound = (self & segment) | (static_cast<i32>(control & 31) & ~segment);
+  const i32 source = kind == Shuffle::Up          ? self - distance
+                     : kind == Shuffle::Down      ? self + distance
+                     : kind == Shuffle::Butterfly ? self ^ distance
+                                                  : (self & segment) | (distance & ~segment);
+  const i32 overshoot = kind == Shuffle::Up ? bound - source : source - bound;
+  return overshoot <= 0 ? source : -1;
+}
+
 enum class BarrierReduction : u8 { None, Count, All, Any };
 
 struct Barrier {
