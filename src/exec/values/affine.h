@@ -74,38 +74,24 @@ WARPLAB_INLINE Value multiply_add(const Op* op, Context& context, Value a, Value
   return Value::varying();
 }
 
-// Which multiples of a divisor a value lies between.
-struct Division {
-  u64 quotient = 0;
-  // The value less `quotient` divisors.
-  Value rest;
-  // Whether all threads have the same quotient.
-  bool exact = false;
-};
-
-// Reduces a non-negative value, so that blocks that differ by whole divisors share a pattern.
-template <class T>
-WARPLAB_INLINE std::optional<Division> reduce(const Context& context, Value value, T divisor) {
-  const auto known = bounds<T>(context, value);
-  if (!known || std::cmp_less(known->lowest, 0) || divisor <= 0) return std::nullopt;
-  const T quotient = known->lowest / divisor;
-  const T multiple = quotient * divisor;
-  return Division{static_cast<u64>(quotient),
-                  {value.base - static_cast<u64>(multiple), value.pattern},
-                  known->highest - multiple < divisor};
-}
-
 // For an op whose first source is divided by `divisor` in some way. `scale` is what each whole
 // divisor adds to the result: 1 for a quotient, 0 for a remainder, `divisor` for rounding down.
 template <class T>
 WARPLAB_INLINE Value divide(const Op* op, Context& context, const Value* sources, T divisor,
                             u64 scale) {
-  const auto division = reduce<T>(context, sources[0], divisor);
-  if (!division) return derive_pattern(op, context, sources);
-  if (division->exact) return scale == 0 ? division->rest : Value{division->quotient * scale};
-  const std::array<Value, 2> reduced{division->rest, sources[1]};
+  const auto known = bounds<T>(context, sources[0]);
+  if (!known || std::cmp_less(known->lowest, 0) || divisor <= 0)
+    return derive_pattern(op, context, sources);
+  // Whole divisors are taken off, so that blocks that differ by them share a pattern.
+  const T quotient = known->lowest / divisor;
+  const T multiple = quotient * divisor;
+  const Value rest{sources[0].base - static_cast<u64>(multiple), sources[0].pattern};
+  const u64 added = static_cast<u64>(quotient) * scale;
+  const bool all_have_that_quotient = known->highest - multiple < divisor;
+  if (all_have_that_quotient) return scale == 0 ? rest : Value{added};
+  const std::array<Value, 2> reduced{rest, sources[1]};
   Value result = derive_pattern(op, context, reduced.data());
-  if (!result.is_varying()) result.base += division->quotient * scale;
+  if (!result.is_varying()) result.base += added;
   return result;
 }
 
