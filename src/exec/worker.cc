@@ -4,7 +4,6 @@
 #include "exec/context.h"
 #include "exec/copies_in_flight.h"
 #include "exec/launch_state.h"
-#include "exec/waiting/fingerprint.h"
 #include "exec/waiting/synchronize.h"
 #include "support/language.h"
 

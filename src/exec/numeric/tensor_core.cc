@@ -1,9 +1,7 @@
 #include "exec/numeric/tensor_core.h"
 
 #include <algorithm>
-
 #include <span>
-#include "exec/numeric/tensor_terms.h"
 
 namespace warplab::exec::numeric {
 namespace {

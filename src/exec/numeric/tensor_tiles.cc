@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "exec/numeric/half.h"
-#include "exec/numeric/tensor_terms.h"
+#include "exec/numeric/tensor_core.h"
 
 namespace warplab::exec::numeric {
 namespace {

@@ -1,20 +1,17 @@
-#include "exec/waiting/fingerprint.h"
-
 #include <string_view>
+
+#include "exec/block.h"
 
 namespace warplab::exec {
 namespace {
 
-class Hash {
- public:
-  void add(u64 word) { state_ = (std::rotl(state_, 23) ^ word) * 0x9e3779b97f4a7c15; }
+struct Hash {
+  void add(u64 word) { value = (std::rotl(value, 23) ^ word) * 0x9e3779b97f4a7c15; }
   void add(std::span<const std::byte> bytes) {
     add(std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
   }
-  u64 value() const { return state_; }
 
- private:
-  u64 state_ = 1;
+  u64 value = 1;
 };
 
 void add_group(Hash& hash, const Block& block, const Group& group) {
@@ -47,7 +44,7 @@ u64 fingerprint(const Cluster& cluster, const lower::SharedLayout& shared, u32 d
       hash.add({memory + variable.address, variable.size});
     hash.add({memory + shared.dynamic.address, dynamic_bytes});
   }
-  return hash.value();
+  return hash.value;
 }
 
 }  // namespace warplab::exec
