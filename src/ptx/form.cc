@@ -18,6 +18,12 @@ constexpr std::string_view kModifiers[] = {
 };
 static_assert(modifier_of(Type::F64) == Mod::F64);
 
+constexpr u8 kBitWidths[] = {
+#define TYPE(name, spelling, bits) bits,
+#include "ptx/types.def"
+#undef TYPE
+};
+
 struct SpecialFacts {
   std::string_view spelling;
   Type type;
@@ -79,6 +85,23 @@ std::pair<Order, Scope> default_ordering(const Form& form) {
 }
 
 }  // namespace
+
+std::optional<Space> parse_space(std::string_view name) {
+  name = name.substr(0, name.find("::"));
+  if (name == "reg") return Space::Register;
+  if (name == "global") return Space::Global;
+  if (name == "const") return Space::Constant;
+  if (name == "shared") return Space::Shared;
+  if (name == "local") return Space::Local;
+  if (name == "param") return Space::Parameter;
+  return std::nullopt;
+}
+
+std::optional<Type> parse_type(std::string_view name) {
+  return type_of(look_up<Mod>(kModifiers, name).value_or(Mod::Other));
+}
+
+unsigned bit_width(Type type) { return kBitWidths[static_cast<u8>(type)]; }
 
 std::optional<Space> space_of(Mod modifier) {
   const bool is_space = modifier >= Mod::Global && modifier <= Mod::ParamFunc;

@@ -9,32 +9,10 @@ namespace warplab::ptx {
 
 enum class Space : u8 { Generic, Register, Global, Constant, Shared, Local, Parameter, Texture };
 
-// The types that a register or a whole operand can have. Those that exist only packed inside
-// others, such as s4 or e4m3, stay ordinary modifiers.
 enum class Type : u8 {
-  Pred,
-  B8,
-  B16,
-  B32,
-  B64,
-  B128,
-  U8,
-  U16,
-  U32,
-  U64,
-  S8,
-  S16,
-  S32,
-  S64,
-  U16x2,
-  S16x2,
-  F16,
-  F16x2,
-  BF16,
-  BF16x2,
-  TF32,
-  F32,
-  F64,
+#define TYPE(name, spelling, bits) name,
+#include "ptx/types.def"
+#undef TYPE
 };
 
 // Names are without their dot. `shared::cta` and its kin name the space before the colons.
