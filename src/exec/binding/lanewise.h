@@ -217,6 +217,9 @@ struct Definition {
                                          (std::is_integral_v<Args> && ...) &&
                                          kSources <= Derivation::kMaxSources;
 
+  // Patterns wrap at 32 or 64 bits only.
+  static constexpr bool kFollowsRules = ((sizeof(Args) >= 4 || std::is_same_v<Args, bool>) && ...);
+
   static bool bind(Binder& binder, Handler handler) {
     if constexpr (kIsBitcode) {
       binder.op.definition = reinterpret_cast<LaneFunction>(&in_bitcode);
@@ -251,7 +254,8 @@ bool bind_fast(Binder& binder) {
   if constexpr (kIsBitcode) {
     return Definition::bind(binder, nullptr);
   } else {
-    return Definition::bind(binder, for_this_cpu<&Definition::template run_fast<kRule>>());
+    constexpr AffineRule kFollowed = Definition::kFollowsRules ? kRule : nullptr;
+    return Definition::bind(binder, for_this_cpu<&Definition::template run_fast<kFollowed>>());
   }
 }
 

@@ -124,8 +124,6 @@ WARPLAB_INLINE Value extreme_rule(const Op* op, Context& context, const Value* i
   return derive_pattern(op, context, in);
 }
 
-using affine::kIfWide;
-
 // Where the sign makes no difference, the unsigned definition serves both.
 template <class BindType>
 bool with_wrapping_type(Binder& binder, BindType bind) {
@@ -134,19 +132,18 @@ bool with_wrapping_type(Binder& binder, BindType bind) {
 }
 
 bool bind_add(Binder& binder) {
-  return with_wrapping_type(
-      binder, [&]<class T>() { return bind_fast<add<T>, kIfWide<T, add_rule<T>>>(binder); });
+  return with_wrapping_type(binder,
+                            [&]<class T>() { return bind_fast<add<T>, add_rule<T>>(binder); });
 }
 
 bool bind_subtract(Binder& binder) {
-  return with_wrapping_type(binder, [&]<class T>() {
-    return bind_fast<subtract<T>, kIfWide<T, subtract_rule<T>>>(binder);
-  });
+  return with_wrapping_type(
+      binder, [&]<class T>() { return bind_fast<subtract<T>, subtract_rule<T>>(binder); });
 }
 
 bool bind_negate(Binder& binder) {
   return with_wrapping_type(
-      binder, [&]<class T>() { return bind_fast<negate<T>, kIfWide<T, negate_rule<T>>>(binder); });
+      binder, [&]<class T>() { return bind_fast<negate<T>, negate_rule<T>>(binder); });
 }
 
 bool bind_absolute(Binder& binder) {
@@ -157,7 +154,7 @@ bool bind_absolute(Binder& binder) {
 bool bind_multiply(Binder& binder) {
   if (binder.take(Mod::Lo)) {
     return with_wrapping_type(binder, [&]<class T>() {
-      return bind_fast<multiply_low<T>, kIfWide<T, multiply_rule<T, false>>>(binder);
+      return bind_fast<multiply_low<T>, multiply_rule<T, false>>(binder);
     });
   }
   const auto part = binder.take_one_of({Mod::Hi, Mod::Wide});
@@ -166,7 +163,7 @@ bool bind_multiply(Binder& binder) {
              return *part == 0 && bind_plain<multiply_high<T>>(binder);
            } else {
              if (*part == 0) return bind_fast<multiply_high<T>>(binder);
-             return bind_fast<multiply_wide<T>, kIfWide<T, multiply_wide_rule<T, false>>>(binder);
+             return bind_fast<multiply_wide<T>, multiply_wide_rule<T, false>>(binder);
            }
          });
 }
@@ -174,7 +171,7 @@ bool bind_multiply(Binder& binder) {
 bool bind_multiply_add(Binder& binder) {
   if (binder.take(Mod::Lo)) {
     return with_wrapping_type(binder, [&]<class T>() {
-      return bind_fast<multiply_add_low<T>, kIfWide<T, multiply_rule<T, true>>>(binder);
+      return bind_fast<multiply_add_low<T>, multiply_rule<T, true>>(binder);
     });
   }
   const auto part = binder.take_one_of({Mod::Hi, Mod::Wide});
@@ -193,7 +190,7 @@ template <bool kQuotient>
 bool bind_division(Binder& binder) {
   return with_integer<16>(binder.take_type(), [&]<class T>() {
     constexpr auto kDefinition = kQuotient ? divide<T> : remainder<T>;
-    if constexpr (affine::kHasRules<T>) {
+    if constexpr (sizeof(T) >= 4) {
       return bind_fast<kDefinition, divide_rule<T, kQuotient>>(binder);
     } else {
       return bind_plain<kDefinition>(binder);
@@ -205,7 +202,7 @@ template <bool kSmaller>
 bool bind_extreme(Binder& binder) {
   return with_integer<16>(binder.take_type(), [&]<class T>() {
     constexpr auto kDefinition = kSmaller ? minimum<T> : maximum<T>;
-    return bind_fast<kDefinition, kIfWide<T, extreme_rule<T, kSmaller>>>(binder);
+    return bind_fast<kDefinition, extreme_rule<T, kSmaller>>(binder);
   });
 }
 

@@ -142,26 +142,22 @@ WARPLAB_INLINE Value insert_rule(const Op* op, Context& context, const Value* in
   return derive_pattern(op, context, in);
 }
 
-using affine::kIfWide;
-
 bool bind_and(Binder& binder) {
-  return with_bits(binder.take_type(), [&]<class T>() {
-    return bind_fast<bitwise_and<T>, kIfWide<T, and_rule<T>>>(binder);
-  });
+  return with_bits(binder.take_type(),
+                   [&]<class T>() { return bind_fast<bitwise_and<T>, and_rule<T>>(binder); });
 }
 
 template <bool kExclusive>
 bool bind_or(Binder& binder) {
   return with_bits(binder.take_type(), [&]<class T>() {
     constexpr auto kDefinition = kExclusive ? bitwise_xor<T> : bitwise_or<T>;
-    return bind_fast<kDefinition, kIfWide<T, disjoint_rule<T, kDefinition>>>(binder);
+    return bind_fast<kDefinition, disjoint_rule<T, kDefinition>>(binder);
   });
 }
 
 bool bind_not(Binder& binder) {
-  return with_bits(binder.take_type(), [&]<class T>() {
-    return bind_fast<bitwise_not<T>, kIfWide<T, not_rule<T>>>(binder);
-  });
+  return with_bits(binder.take_type(),
+                   [&]<class T>() { return bind_fast<bitwise_not<T>, not_rule<T>>(binder); });
 }
 
 bool bind_logical_not(Binder& binder) {
@@ -170,14 +166,13 @@ bool bind_logical_not(Binder& binder) {
 }
 
 bool bind_shift_left(Binder& binder) {
-  return with_bits(binder.take_type(), [&]<class T>() {
-    return bind_fast<shift_left<T>, kIfWide<T, shift_left_rule<T>>>(binder);
-  });
+  return with_bits(binder.take_type(),
+                   [&]<class T>() { return bind_fast<shift_left<T>, shift_left_rule<T>>(binder); });
 }
 
 bool bind_shift_right(Binder& binder) {
   return with_integer<16>(binder.take_type(), [&]<class T>() {
-    return bind_fast<shift_right<T>, kIfWide<T, shift_right_rule<T>>>(binder);
+    return bind_fast<shift_right<T>, shift_right_rule<T>>(binder);
   });
 }
 

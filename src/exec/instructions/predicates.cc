@@ -80,7 +80,7 @@ WARPLAB_INLINE Value compare_rule(const Op* op, Context& context, const Value* i
 
 template <class T, class Compare>
 bool bind_compare(Binder& binder) {
-  return bind_fast<compare<T, Compare>, affine::kIfWide<T, compare_rule<T, Compare>>>(binder);
+  return bind_fast<compare<T, Compare>, compare_rule<T, Compare>>(binder);
 }
 
 bool bind_set_predicate(Binder& binder) {
@@ -94,16 +94,10 @@ bool bind_set_predicate(Binder& binder) {
   const auto order =
       binder.take_one_of({Mod::Lt, Mod::Le, Mod::Gt, Mod::Ge, Mod::Lo, Mod::Ls, Mod::Hi, Mod::Hs});
   return order && with_integer<16>(type, [&]<class T>() {
-           switch (*order % 4) {
-             case 0:
-               return bind_compare<T, std::less<>>(binder);
-             case 1:
-               return bind_compare<T, std::less_equal<>>(binder);
-             case 2:
-               return bind_compare<T, std::greater<>>(binder);
-             default:
-               return bind_compare<T, std::greater_equal<>>(binder);
-           }
+           constexpr std::array<Bind, 4> kBinds{
+               bind_compare<T, std::less<>>, bind_compare<T, std::less_equal<>>,
+               bind_compare<T, std::greater<>>, bind_compare<T, std::greater_equal<>>};
+           return kBinds[*order % 4](binder);
          });
 }
 

@@ -12,10 +12,6 @@ namespace warplab::exec::affine {
 Value combine_patterns(const Op* op, Context& context, const Pattern* a, u64 factor,
                        const Pattern* b, unsigned bits);
 
-// Patterns wrap at 32 or 64 bits only.
-template <class T>
-constexpr bool kHasRules = sizeof(T) >= 4;
-
 // `a * factor + b`
 template <class T>
 WARPLAB_INLINE Value linear(const Op* op, Context& context, Value a, u64 factor, Value b) {
@@ -104,9 +100,5 @@ WARPLAB_INLINE T possible_bits(const Context& context, Value value) {
   return static_cast<T>(up_to_highest &
                         ~low_bits(std::countr_zero(value.base | value.pattern->used_bits)));
 }
-
-// `kRule` for the types that have rules, so that one bind function serves all sizes.
-template <class T, AffineRule kRule>
-constexpr AffineRule kIfWide = kHasRules<T> ? kRule : nullptr;
 
 }  // namespace warplab::exec::affine
