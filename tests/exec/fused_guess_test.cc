@@ -12,7 +12,7 @@ namespace {
 // One case a warp, since a doubt about any lane would hide a mistake in another.
 template <class T>
 void expect_exact_guesses(Format format) {
-  using Row = std::array<WordOf<T>, kWarpSize>;
+  using Row = std::array<LaneOf<T>, kWarpSize>;
   constexpr unsigned kCases = 100'000;
   constexpr unsigned kFraction = std::numeric_limits<T>::digits - 1;
   std::mt19937_64 random(1);

@@ -45,9 +45,6 @@ inline constexpr std::nullptr_t kGuessOf = nullptr;
 namespace detail {
 
 template <class T>
-using LaneOf = std::conditional_t<(sizeof(T) > 4), u64, u32>;
-
-template <class T>
 using RegisterOf = std::conditional_t<std::is_same_v<T, bool>, bool, LaneOf<T>>;
 
 template <class T>

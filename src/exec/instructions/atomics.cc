@@ -58,7 +58,7 @@ WARPLAB_INLINE T modify(std::byte* bytes, Space space, Next next) {
 template <class T>
 class AtomicRun {
  public:
-  using Lane = std::conditional_t<sizeof(T) == 8, u64, u32>;
+  using Lane = LaneOf<T>;
 
   AtomicRun(const Op* op, Context& context)
       : op_(op),

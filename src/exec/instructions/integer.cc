@@ -5,23 +5,20 @@
 namespace warplab::exec {
 namespace {
 
-// Unsigned and at least as wide as int, so that arithmetic wraps.
-template <class T>
-using Wrapping = std::conditional_t<sizeof(T) == 8, u64, u32>;
-
 template <class T>
 using Doubled = std::conditional_t<
     std::is_signed_v<T>,
     std::conditional_t<sizeof(T) == 2, i32, std::conditional_t<sizeof(T) == 4, i64, i128>>,
     std::conditional_t<sizeof(T) == 2, u32, std::conditional_t<sizeof(T) == 4, u64, u128>>>;
 
+// A lane is unsigned and at least as wide as int, so its arithmetic wraps.
 template <class T>
 T add(T a, T b) {
-  return static_cast<T>(static_cast<Wrapping<T>>(a) + static_cast<Wrapping<T>>(b));
+  return static_cast<T>(static_cast<LaneOf<T>>(a) + static_cast<LaneOf<T>>(b));
 }
 template <class T>
 T subtract(T a, T b) {
-  return static_cast<T>(static_cast<Wrapping<T>>(a) - static_cast<Wrapping<T>>(b));
+  return static_cast<T>(static_cast<LaneOf<T>>(a) - static_cast<LaneOf<T>>(b));
 }
 template <class T>
 T negate(T a) {
@@ -33,7 +30,7 @@ T absolute(T a) {
 }
 template <class T>
 T multiply_low(T a, T b) {
-  return static_cast<T>(static_cast<Wrapping<T>>(a) * static_cast<Wrapping<T>>(b));
+  return static_cast<T>(static_cast<LaneOf<T>>(a) * static_cast<LaneOf<T>>(b));
 }
 template <class T>
 Doubled<T> multiply_wide(T a, T b) {

@@ -45,7 +45,7 @@ struct Transfer {
 template <class Piece, bool kStores>
 class TransferRun {
  public:
-  using Lane = std::conditional_t<sizeof(Piece) == 8, u64, u32>;
+  using Lane = LaneOf<Piece>;
 
   TransferRun(const Op* op, Context& context)
       : op_(op),

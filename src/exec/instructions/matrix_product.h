@@ -14,7 +14,6 @@
 // again.
 namespace warplab::exec::products {
 
-using detail::LaneOf;
 using numeric::FactorTile;
 using numeric::LaneWords;
 using numeric::TensorProduct;

@@ -127,8 +127,8 @@ WARPLAB_INLINE Value truncate_rule(const Op* op, Context& context, const Value* 
 // A wider result depends only on the source's sign, and a narrower one only on its own.
 template <class To, class From>
 bool bind_integer_conversion(Binder& binder) {
-  using Source = detail::LaneOf<From>;
-  using Result = detail::LaneOf<To>;
+  using Source = LaneOf<From>;
+  using Result = LaneOf<To>;
   if constexpr (sizeof(To) == 8 && sizeof(From) == 4) {
     return bind_fast<convert<u64, From>, extend_rule<From>>(binder);
   } else if constexpr (sizeof(To) == 4 && sizeof(From) == 8) {

@@ -19,7 +19,7 @@ WARPLAB_INLINE void convert_run(void* to, const void* from) {
 
 template <class T, unsigned N>
 struct LaneTransfer {
-  using Lane = detail::LaneOf<T>;
+  using Lane = LaneOf<T>;
   using Elements = std::array<T, N>;
   static constexpr u32 kSize = sizeof(Elements);
   static constexpr u32 kWordsPerElement = sizeof(Lane) / LocalMemory::kWord;

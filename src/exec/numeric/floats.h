@@ -10,15 +10,12 @@
 namespace warplab::exec::numeric {
 
 template <class T>
-using WordOf = std::conditional_t<sizeof(T) == 8, u64, u32>;
-
-template <class T>
-WARPLAB_INLINE WordOf<T> bits_of(T value) {
-  return std::bit_cast<WordOf<T>>(value);
+WARPLAB_INLINE LaneOf<T> bits_of(T value) {
+  return std::bit_cast<LaneOf<T>>(value);
 }
 
 template <class T>
-inline constexpr WordOf<T> kSignBit = WordOf<T>{1} << (sizeof(T) * 8 - 1);
+inline constexpr LaneOf<T> kSignBit = LaneOf<T>{1} << (sizeof(T) * 8 - 1);
 
 inline constexpr u32 kSingleNan = 0x7fff'ffff;
 inline constexpr u64 kDoubleNan = u64{0xfff8} << 48;
@@ -40,7 +37,7 @@ WARPLAB_INLINE T with_gpu_nan(T result, [[maybe_unused]] Operands... operands) {
 
 template <class T>
 WARPLAB_INLINE T zero_if(bool condition, T value) {
-  return std::bit_cast<T>(bits_of(value) & (condition ? kSignBit<T> : ~WordOf<T>{0}));
+  return std::bit_cast<T>(bits_of(value) & (condition ? kSignBit<T> : ~LaneOf<T>{0}));
 }
 
 template <class T>
@@ -86,8 +83,8 @@ template <class T>
 WARPLAB_INLINE T sum_to_odd(T a, T b) {
   const T sum = a + b;
   const T error = error_of_sum(a, b);
-  const WordOf<T> inexact = std::abs(error) > 0 ? 1 : 0;
-  const WordOf<T> too_large = (bits_of(sum) ^ bits_of(error)) >> (sizeof(T) * 8 - 1);
+  const LaneOf<T> inexact = std::abs(error) > 0 ? 1 : 0;
+  const LaneOf<T> too_large = (bits_of(sum) ^ bits_of(error)) >> (sizeof(T) * 8 - 1);
   return std::bit_cast<T>((bits_of(sum) - (inexact & too_large)) | inexact);
 }
 

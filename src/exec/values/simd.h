@@ -27,6 +27,10 @@ inline constexpr unsigned kWarpSize = 32;
 using LaneMask = u32;
 inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 
+// What holds one thread's `T` in a register.
+template <class T>
+using LaneOf = std::conditional_t<(sizeof(T) > 4), u64, u32>;
+
 // Baseline is SSE2, NEON or WebAssembly SIMD, whichever the build is for.
 enum class SimdLevel : u8 { Baseline, Avx2, Avx512 };
 
