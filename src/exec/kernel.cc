@@ -1,6 +1,5 @@
 #include "exec/kernel.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "exec/binding/short_branch.h"
@@ -65,7 +64,7 @@ void Kernel::bind_function(const lower::Function& function) {
   const std::size_t first_op = ops_.size();
   const std::size_t first_operand = operands_.size();
   const std::vector<u32> predecessors = function.count_predecessors();
-  std::optional<ShortBranch> open;
+  const Op* open = nullptr;
   for (u32 index = 0; index < function.blocks.size(); ++index) {
     const lower::BasicBlock& block = function.blocks[index];
     block_starts_.push_back(ops_.size());
@@ -74,14 +73,14 @@ void Kernel::bind_function(const lower::Function& function) {
          std::span(block.instructions).first(block.instructions.size() - 1))
       append(bind(instruction));
     if (function.falls_through(index, predecessors)) continue;
-    Op last = bind(block.terminator());
-    if (const auto ending = std::exchange(open, std::nullopt)) {
-      last = ending->closed_by(std::move(last));
-    } else if (!instrumentation_.plain_definitions) {
-      open = ShortBranch::ending(function, index, predecessors);
-      if (open) last = open->opened_by(std::move(last));
+    append(bind(block.terminator()));
+    Op& last = ops_.back();
+    if (const Op* branch = std::exchange(open, nullptr)) {
+      close_short_branch(last, *branch);
+    } else if (!instrumentation_.plain_definitions &&
+               open_short_branch(last, function, index, predecessors)) {
+      open = &last;
     }
-    append(std::move(last));
   }
   link_function(function, std::span(ops_).subspan(first_op));
   // The frames of called functions overlap, so there a slot's other lanes may be in use.

@@ -7,6 +7,7 @@
 namespace warplab::exec {
 namespace {
 
+// The registers that the body writes and that are read after it.
 using Outputs = std::vector<lower::LiveSlot>;
 
 WARPLAB_INLINE const Op* run_short_branch(const Op* op, Context& context) {
@@ -59,44 +60,38 @@ bool may_suspend(const lower::BasicBlock& block) {
 
 }  // namespace
 
-std::optional<ShortBranch> ShortBranch::ending(const lower::Function& function, u32 index,
-                                               std::span<const u32> predecessors) {
+bool open_short_branch(Op& op, const lower::Function& function, u32 index,
+                       std::span<const u32> predecessors) {
   const lower::Instruction& branch = function.blocks[index].terminator();
   if (!branch.is(Opcode::Bra) || branch.is_jump() || branch.sources[0].width != Width::Predicate)
-    return std::nullopt;
-  ShortBranch found;
-  found.side_ = branch.targets[0] == index + 1 ? 0 : 1;
+    return false;
+  // 0 if the body runs where the predicate is true.
+  const u8 side = branch.targets[0] == index + 1 ? 0 : 1;
   // Threads that come another way would have to join those in the body.
-  if (branch.targets[found.side_] != index + 1 || predecessors[index + 1] != 1) return std::nullopt;
+  if (branch.targets[side] != index + 1 || predecessors[index + 1] != 1) return false;
   u32 last = index + 1;
   while (function.falls_through(last, predecessors)) ++last;
   const auto body = std::span(function.blocks).subspan(index + 1, last - index);
   const lower::Instruction& jump = body.back().terminator();
-  const u32 join = branch.targets[1 - found.side_];
+  const u32 join = branch.targets[1 - side];
   if (!jump.is_jump() || jump.targets[0] != join || join <= last ||
       std::ranges::any_of(body, may_suspend))
-    return std::nullopt;
+    return false;
 
   Outputs outputs = function.blocks[join].live_in;
   std::erase_if(outputs, [&](lower::LiveSlot live) {
     return std::ranges::none_of(body, [&](const auto& block) { return writes(block, live.slot); });
   });
-  if (outputs.size() > Detour::kMostValues) return std::nullopt;
-  found.outputs_ = std::make_shared<const Outputs>(std::move(outputs));
-  return found;
+  if (outputs.size() > Detour::kMostValues) return false;
+  op.run = for_this_cpu<run_short_branch>();
+  op.mode.variant = side;
+  op.attachment = std::make_shared<const Outputs>(std::move(outputs));
+  return true;
 }
 
-Op ShortBranch::opened_by(Op branch) const {
-  branch.run = for_this_cpu<run_short_branch>();
-  branch.mode.variant = side_;
-  branch.attachment = outputs_;
-  return branch;
-}
-
-Op ShortBranch::closed_by(Op jump) const {
+void close_short_branch(Op& jump, const Op& branch) {
   jump.run = for_this_cpu<run_rejoin>();
-  jump.attachment = outputs_;
-  return jump;
+  jump.attachment = branch.attachment;
 }
 
 }  // namespace warplab::exec
