@@ -103,8 +103,7 @@ class Launch::Worker::Schedule {
       const Turn turn = take_turn(*cluster);
       if (turn == Turn::OutOfBudget) return false;
       if (turn == Turn::Waits) continue;
-      if (workspace_->spare_clusters.empty())
-        workspace_->spare_clusters.push_back(std::move(cluster));
+      if (!workspace_->spare_cluster) workspace_->spare_cluster = std::move(cluster);
       cluster = nullptr;
     }
     std::erase(residents_, nullptr);
@@ -117,7 +116,7 @@ class Launch::Worker::Schedule {
 
   bool start_more() {
     auto& [next, end] = *pass_.claim;
-    auto& spares = workspace_->spare_clusters;
+    auto& spare = workspace_->spare_cluster;
     const Dim3 grid = launch_.cluster_grid;
     // A shuffled launch claims one at a time.
     const auto& seed = launch_.config.shuffle;
@@ -128,21 +127,20 @@ class Launch::Worker::Schedule {
     bool left_tidy = false;
     for (Dim3 at = grid.position(first); next != end && launch_.may_start(next);
          ++next, at = after(at, grid)) {
-      if (spares.empty()) spares.push_back(std::make_unique<Cluster>());
+      if (!spare) spare = std::make_unique<Cluster>();
       if (std::exchange(pass_.started, false)) {
         // It goes on where the budget ran out.
       } else if (offers_blocks_ && context_.budget > 1 && context_.backend->takes_block()) {
-        left_tidy = start_in_backend(*spares.back(), at, left_tidy);
+        left_tidy = start_in_backend(*spare, at, left_tidy);
         if (left_tidy) continue;
       } else {
-        start(*spares.back(), at);
+        start(*spare, at);
         left_tidy = false;
       }
-      const Turn turn = take_turn(*spares.back());
+      const Turn turn = take_turn(*spare);
       if (turn == Turn::Ended) continue;
       if (turn == Turn::OutOfBudget) return false;
-      residents_.push_back(std::move(spares.back()));
-      spares.pop_back();
+      residents_.push_back(std::move(spare));
     }
     return true;
   }

@@ -80,7 +80,7 @@ class Workspace {
   // What the kernel's Backend keeps from one launch to the next.
   std::shared_ptr<void> backend_notes;
   // Finished, and ready to be used again.
-  std::vector<std::unique_ptr<Cluster>> spare_clusters;
+  std::unique_ptr<Cluster> spare_cluster;
 
  private:
   struct Derived {
