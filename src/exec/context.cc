@@ -1,6 +1,5 @@
 #include "exec/context.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "exec/waiting/synchronize.h"

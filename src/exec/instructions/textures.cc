@@ -178,28 +178,20 @@ bool bind_gather(Binder& binder) {
   return channel && bind_lookup(binder, {.gathered_channel = channel}, std::nullopt);
 }
 
-enum class Query : u8 { Width, Height, Depth, Layers, Levels, Samples, Normalized };
-
-u32 answer(Query query, const Texture& texture, u64 level) {
-  switch (query) {
-    case Query::Layers:
-      return texture.layers;
-    case Query::Levels:
-      return static_cast<u32>(texture.levels.size());
-    case Query::Samples:
-      return 1;
-    case Query::Normalized:
-      return texture.normalized_coordinates ? 1 : 0;
-    default:
-      return level < texture.levels.size() ? texture.levels[level].size[static_cast<u8>(query)] : 0;
-  }
+// `query` is a position among `bind_query`'s modifiers.
+u32 answer(unsigned query, const Texture& texture, u64 level) {
+  const auto levels = static_cast<u32>(texture.levels.size());
+  const auto [width, height, depth] =
+      level < levels ? texture.levels[level].size : std::array<u32, 3>{};
+  const u32 samples = 1;
+  const u32 normalized = texture.normalized_coordinates ? 1 : 0;
+  return std::array{width, height, depth, texture.layers, levels, samples, normalized}[query];
 }
 
 const Op* run_query(const Op* op, Context& context) {
   return for_each_with_texture(op, context, [&](unsigned thread, const Texture& texture) {
     const u64 level = op->sources.size() > 1 ? context.read(op->sources[1], thread) : 0;
-    context.write(op->results[0], thread,
-                  answer(static_cast<Query>(op->mode.variant), texture, level));
+    context.write(op->results[0], thread, answer(op->mode.variant, texture, level));
     return true;
   });
 }

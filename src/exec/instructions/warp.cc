@@ -159,8 +159,6 @@ const Op* exchange_by_definition(const Op* op, Context& context) {
 
 // The fast paths, for lanes that arrive together.
 
-WARPLAB_INLINE const Op* exchange_nothing(const Op* op, Context& /*context*/) { return op + 1; }
-
 WARPLAB_INLINE const Op* exchange_shuffle(const Op* op, Context& context) {
   const auto kind = static_cast<Shuffle>(op->mode.variant);
   const Rows<u32> values = context.rows<u32>(op->sources[0], 0);
@@ -324,7 +322,7 @@ constinit const InstructionRows kWarpInstructions{
     {Opcode::Bar,
      [](Binder& binder) {
        return binder.take(Mod::Warp) && binder.expect({}, {kNarrow}) &&
-              bind_collective<exchange_nothing>(binder, only_wait);
+              bind_collective<run_nothing>(binder, only_wait);
      }},
     {Opcode::Elect,
      [](Binder& binder) {

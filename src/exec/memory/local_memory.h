@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 
 #include "exec/values/buffer.h"
@@ -16,10 +15,7 @@ class LocalMemory {
 
   explicit LocalMemory(unsigned threads) : row_bytes_(round_up(threads, kWarpSize) * kWord) {}
 
-  void reserve(u32 stack_bytes) {
-    const std::size_t needed = bytes_for(stack_bytes);
-    if (needed > storage_.size()) storage_.grow_to(std::max(needed, 2 * storage_.size()));
-  }
+  void reserve(u32 stack_bytes) { storage_.reserve(bytes_for(stack_bytes)); }
   std::span<std::byte> first(u32 stack_bytes) const {
     return {storage_.data(), bytes_for(stack_bytes)};
   }

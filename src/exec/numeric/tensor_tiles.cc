@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "exec/numeric/half.h"
 #include "exec/numeric/tensor_core.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
@@ -23,6 +24,10 @@ class Buffer {
   // Keeps the contents.
   void grow_to(std::size_t size) {
     if (size > size_) reallocate(size, kCacheLine);
+  }
+  // The same, for one that may grow often.
+  void reserve(std::size_t size) {
+    if (size > size_) reallocate(std::max(size, 2 * size_), kCacheLine);
   }
 
  private:

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "exec/op.h"
 #include "exec/values/buffer.h"
 
@@ -32,10 +30,7 @@ class RegisterFile {
   explicit RegisterFile(unsigned threads);
 
   // Moves the lanes: pointers taken before are stale.
-  void reserve(std::size_t slots) {
-    if (slots * stride_ <= storage_.size()) return;
-    storage_.grow_to(std::max(slots * stride_, 2 * storage_.size()));
-  }
+  void reserve(std::size_t slots) { storage_.reserve(slots * stride_); }
 
   Slots from(u32 slot) const { return {storage_.data() + slot * stride_, stride_, wide_offset_}; }
   LaneMask* masks(u32 slot) const { return from(0).masks(slot); }
