@@ -19,24 +19,17 @@ u64 add_double(u64 old, u64 b, u64 /*c*/, Space /*space*/) {
 
 float sum(float a, float b) { return a + b; }
 
-template <class Element, auto F>
-u64 update_one(u64 old, u64 b, u64 /*c*/, Space /*space*/) {
-  return Element::narrow(
-      F(Element::widen(static_cast<u32>(old)), Element::widen(static_cast<u32>(b))));
-}
-
-template <class Element, auto F>
-u64 update_pair(u64 old, u64 b, u64 c, Space space) {
-  return update_one<Element, F>(old, b, c, space) |
-         update_one<Element, F>(old >> 16, b >> 16, c, space) << 16;
+template <auto F>
+u64 update_word(u64 old, u64 b, u64 /*c*/, Space /*space*/) {
+  return F(static_cast<u32>(old), static_cast<u32>(b));
 }
 
 template <auto F>
 AtomicUpdate half_update(Type type) {
-  if (type == Type::F16) return update_one<numeric::Half, F>;
-  if (type == Type::F16x2) return update_pair<numeric::Half, F>;
-  if (type == Type::BF16) return update_one<numeric::Bfloat, F>;
-  return type == Type::BF16x2 ? update_pair<numeric::Bfloat, F> : nullptr;
+  if (type == Type::F16) return update_word<Through<numeric::Half, F>::one>;
+  if (type == Type::F16x2) return update_word<Through<numeric::Half, F>::pair>;
+  if (type == Type::BF16) return update_word<Through<numeric::Bfloat, F>::one>;
+  return type == Type::BF16x2 ? update_word<Through<numeric::Bfloat, F>::pair> : nullptr;
 }
 
 }  // namespace

@@ -36,6 +36,20 @@ inline bool allows_shortcuts(const Binder& binder) {
 template <class T, class /*Ignored*/>
 using Repeat = T;
 
+// `F`, a function of floats, on one 16-bit `Element` or on a pair of them.
+template <class Element, auto F, class Signature = decltype(F)>
+struct Through;
+
+template <class Element, auto F, class... Floats>
+struct Through<Element, F, float (*)(Floats...)> {
+  WARPLAB_INLINE static u32 one(Repeat<u32, Floats>... operands) {
+    return Element::narrow(F(Element::widen(operands)...));
+  }
+  WARPLAB_INLINE static u32 pair(Repeat<u32, Floats>... operands) {
+    return one(operands...) | one((operands >> 16)...) << 16;
+  }
+};
+
 namespace detail {
 
 template <auto F, class Word, class Signature = decltype(F)>

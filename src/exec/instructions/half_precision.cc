@@ -14,19 +14,6 @@ WARPLAB_INLINE float add(float a, float b) { return a + b; }
 WARPLAB_INLINE float subtract(float a, float b) { return a - b; }
 WARPLAB_INLINE float multiply(float a, float b) { return a * b; }
 
-template <class Element, auto F, class Signature = decltype(F)>
-struct Through;
-
-template <class Element, auto F, class... Floats>
-struct Through<Element, F, float (*)(Floats...)> {
-  WARPLAB_INLINE static u32 one(Repeat<u32, Floats>... operands) {
-    return Element::narrow(F(Element::widen(operands)...));
-  }
-  WARPLAB_INLINE static u32 pair(Repeat<u32, Floats>... operands) {
-    return one(operands...) | one((operands >> 16)...) << 16;
-  }
-};
-
 // A single number goes through the code for pairs: the rest of its register means nothing.
 template <auto kOfHalves, auto kOfBfloats = kOfHalves>
 bool bind_shortcut(Binder& binder) {
