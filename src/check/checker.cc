@@ -1,6 +1,5 @@
 #include "check/checker.h"
 
-#include "check/kernel/follow_ons.h"
 #include "source/python.h"
 
 namespace warplab::check {

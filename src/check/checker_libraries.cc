@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "check/checker.h"
-#include "check/findings/explanation_of_operands.h"
 #include "check/findings/names.h"
 #include "support/language.h"
 

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "codegen/algebra.h"
-#include "codegen/lane_addresses.h"
 #include "codegen/transfers.h"
 
 namespace warplab::codegen {

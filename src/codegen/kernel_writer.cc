@@ -1,7 +1,6 @@
-#include "codegen/kernel_writer.h"
+#include "codegen/stages.h"
 
 #include "codegen/segment.h"
-#include "codegen/waiting.h"
 
 namespace warplab::codegen {
 namespace {

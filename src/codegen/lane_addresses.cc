@@ -1,4 +1,4 @@
-#include "codegen/lane_addresses.h"
+#include "codegen/transfers.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>

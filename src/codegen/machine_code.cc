@@ -1,4 +1,4 @@
-#include "codegen/machine_code.h"
+#include "codegen/stages.h"
 
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -8,8 +8,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Utils/Local.h>
-
-#include "codegen/unit.h"
 
 namespace warplab::codegen {
 namespace {

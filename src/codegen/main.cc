@@ -5,8 +5,7 @@
 
 #include <filesystem>
 
-#include "codegen/kernel_writer.h"
-#include "codegen/machine_code.h"
+#include "codegen/stages.h"
 #include "jit/bytes.h"
 
 int main(int /*count*/, char** arguments) try {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "codegen/unit.h"
-#include "codegen/value.h"
 
 namespace warplab::codegen {
 

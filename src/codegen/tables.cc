@@ -1,4 +1,4 @@
-#include "codegen/tables.h"
+#include "codegen/value.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "codegen/tables.h"
+#include "codegen/value.h"
 #include "jit/description.h"
 #include "jit/frame.h"
 #include "jit/product.h"

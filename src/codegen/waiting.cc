@@ -1,4 +1,4 @@
-#include "codegen/waiting.h"
+#include "codegen/registers.h"
 
 namespace warplab::codegen {
 

@@ -1,12 +1,31 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
-#include "jit/code.h"
+#include "jit/frame.h"
+#include "jit/product.h"
 
 // Gets code for a description's bytes. LLVM runs in a process of its own, where it can neither meet
 // a framework's copy of it, nor hold up the program's exit, nor take the program down.
 namespace warplab::jit {
+
+// A Product whose image is in executable memory.
+class Code {
+ public:
+  // Null if the bytes are no Product, or the system allows no such memory.
+  static std::shared_ptr<const Code> load(std::string bytes);
+  Code(Product loaded, std::byte* image);
+  ~Code();
+  Code(const Code&) = delete;
+  Code& operator=(const Code&) = delete;
+
+  const Product product;
+  const Entry entry;
+
+ private:
+  std::byte* image_;
+};
 
 // Null if the cache has none.
 std::shared_ptr<const Code> find_compiled(const std::string& description);

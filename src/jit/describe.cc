@@ -4,7 +4,6 @@
 #include <set>
 
 #include "exec/instructions/special_registers.h"
-#include "jit/factors.h"
 #include "lower/search.h"
 
 namespace warplab::jit {

@@ -1,4 +1,4 @@
-#include "jit/factors.h"
+#include "jit/describe.h"
 
 #include <algorithm>
 #include <cstring>

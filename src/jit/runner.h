@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "exec/context.h"
-#include "jit/code.h"
+#include "jit/compiler.h"
 #include "jit/outline.h"
 
 namespace warplab::jit {

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "jit/bytes.h"
-#include "jit/compiler.h"
-#include "jit/factors.h"
 
 namespace warplab::jit {
 namespace {

@@ -5,8 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "exec/launch.h"
-#include "jit/code.h"
+#include "jit/compiler.h"
 #include "jit/describe.h"
 #include "jit/jit.h"
 

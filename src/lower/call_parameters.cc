@@ -1,4 +1,4 @@
-#include "lower/call_parameters.h"
+#include "lower/operand_resolver.h"
 
 namespace warplab::lower {
 namespace {

@@ -1,4 +1,4 @@
-#include "lower/control_flow.h"
+#include "lower/transforms.h"
 
 #include <algorithm>
 #include <set>

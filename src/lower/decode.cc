@@ -4,7 +4,6 @@
 #include <set>
 
 #include "lower/builder.h"
-#include "lower/call_parameters.h"
 #include "lower/operand_resolver.h"
 #include "support/language.h"
 

@@ -1,4 +1,4 @@
-#include "lower/hoist.h"
+#include "lower/transforms.h"
 
 #include <algorithm>
 

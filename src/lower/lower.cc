@@ -1,12 +1,9 @@
 #include "lower/lower.h"
 
 #include <algorithm>
-#include "lower/control_flow.h"
+
 #include "lower/decode.h"
-#include "lower/hoist.h"
-#include "lower/peephole.h"
-#include "lower/slots.h"
-#include "lower/verify.h"
+#include "lower/transforms.h"
 #include "support/language.h"
 
 namespace warplab::lower {

@@ -1,4 +1,4 @@
-#include "lower/peephole.h"
+#include "lower/transforms.h"
 
 #include <algorithm>
 #include <span>

@@ -156,7 +156,13 @@ struct Function {
   u32 frame_bytes = 0;
 
   // By index into `blocks`.
-  std::vector<u32> count_predecessors() const;
+  std::vector<u32> count_predecessors() const {
+    std::vector<u32> counts(blocks.size());
+    for (const BasicBlock& block : blocks) {
+      for (const u32 target : block.terminator().targets) ++counts[target];
+    }
+    return counts;
+  }
   // The block ends by going to the next, where no other path joins, so it needs no jump.
   bool falls_through(u32 index, std::span<const u32> predecessors) const {
     const Instruction& last = blocks[index].terminator();

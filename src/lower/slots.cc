@@ -1,4 +1,4 @@
-#include "lower/slots.h"
+#include "lower/transforms.h"
 
 #include <algorithm>
 #include <array>

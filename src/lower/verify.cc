@@ -1,10 +1,8 @@
-#include "lower/verify.h"
+#include "lower/lower.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "lower/dump.h"
 
 namespace warplab::lower {
 namespace {

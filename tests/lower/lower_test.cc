@@ -4,9 +4,6 @@
 
 #include <cstring>
 
-#include "lower/dump.h"
-#include "lower/verify.h"
-
 namespace warplab::lower {
 namespace {
 

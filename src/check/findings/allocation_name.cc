@@ -1,4 +1,4 @@
-#include "check/findings/allocation_name.h"
+#include "check/findings/names.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "check/shadow/unwritten.h"
+#include "memory/operand.h"
 
-// Puts into words what is wrong with a call of the host's as a whole.
+// Puts into words what is wrong with a call of the host's.
 namespace warplab::check {
 
 // One end of a copy in pageable memory, which does not fit there or is gone.
@@ -33,5 +34,19 @@ Finding explain_unwritten(const Operation& copy, const Region& from, u64 copied_
 Finding explain_escape(const Operation& operation, Host& host);
 Finding explain_lost_output(const Operation& launch, Host& host);
 Finding explain_early_timing(HostSite site, Host& host);
+
+// The rest are for one argument of a library call.
+
+// It starts in no live allocation. `nearest` may be null.
+Finding explain_wild_operand(const Operation& call, const memory::Operand& operand,
+                             const ArrayPtr& nearest, Host& host);
+// It is misaligned in `array`, or reaches outside it.
+Finding explain_stray_operand(const Operation& call, const memory::Operand& operand,
+                              const Array& array, Host& host);
+// An output that the same call also uses otherwise, at `offset`.
+Finding explain_shared_operand(const Operation& call, const memory::Operand& operand,
+                               const Array& array, u64 offset, Host& host);
+Finding explain_unset_operand(const Operation& call, const memory::Operand& operand,
+                              const Array& array, u64 offset, Host& host);
 
 }  // namespace warplab::check

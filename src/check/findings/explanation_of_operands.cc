@@ -1,4 +1,4 @@
-#include "check/findings/explanation_of_operands.h"
+#include "check/findings/explanation_of_calls.h"
 
 #include "check/findings/names.h"
 #include "support/language.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "check/findings/python_advice.h"
 #include "source/python.h"
 
 namespace warplab::check {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "check/findings/allocation_name.h"
 #include "source/pointers.h"
 #include "support/language.h"
 #include "support/symbols.h"

@@ -19,4 +19,15 @@ std::string element_and_length(const Array& array, u64 address, u32 element_byte
 // Adds the lines that allocated and freed the array, where they are known.
 void relate_allocation(Finding& finding, const Array& array, Host& host);
 
+// What the program calls an allocation, and the line that says so.
+struct AllocationName {
+  // Empty if the source gives none.
+  std::string variable;
+  SourceLine where;
+};
+
+// Starts at the allocating call, and follows the pointer out through helpers and constructors.
+// `all_sites` are those of all allocations: their order tells apart several on one line.
+AllocationName name_allocation(HostSite site, const std::set<HostSite>& all_sites, Host& host);
+
 }  // namespace warplab::check

@@ -1,4 +1,4 @@
-#include "check/findings/python_advice.h"
+#include "check/findings/finding_log.h"
 
 #include "source/python.h"
 #include "support/language.h"

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
+
+#include "check/flow/probes.h"
 #include "check/shadow/region.h"
-#include "check/unset/shadow_code.h"
 
 namespace warplab::check {
 
@@ -95,5 +97,9 @@ struct Suspect {
   // It may only follow from threads that have fallen out of step.
   bool out_of_step = false;
 };
+
+// Those of a launch's suspects that do not merely follow from another. Races that will be one
+// finding get the advice that mends them all.
+std::deque<Suspect> without_follow_ons(std::deque<Suspect> suspects, const Sites& sites);
 
 }  // namespace warplab::check

@@ -1,11 +1,10 @@
-#include "check/flow/event_probes.h"
+#include "check/flow/probes.h"
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
 #include "check/flow/data_flow.h"
-#include "check/unset/shadow_code.h"
 #include "exec/copies_in_flight.h"
 
 namespace warplab::check {

@@ -1,11 +1,10 @@
-#include "check/flow/product_probes.h"
+#include "check/flow/probes.h"
 
 #include <algorithm>
 #include <map>
 
 #include "check/findings/suspect.h"
 #include "check/flow/data_flow.h"
-#include "check/unset/shadow_code.h"
 
 namespace warplab::check {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/flow/provenance.h"
+#include "check/flow/roles.h"
 
 #include <map>
 #include <ranges>

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "check/flow/provenance.h"
-
 namespace warplab::check {
 namespace {
 

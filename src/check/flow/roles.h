@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/flow/data_flow.h"
 #include "check/shadow/span.h"
-#include "lower/program.h"
 
 namespace warplab::check {
 
@@ -43,5 +43,14 @@ struct KernelRoles {
 };
 
 KernelRoles find_roles(const lower::Program& program);
+
+// Compilers pack a function's local variables into one frame, but take the address of each by an
+// instruction of its own. A variable reaches as far as the next.
+void find_local_variables(const lower::Function& function, const DataFlow& flow,
+                          std::span<Provenance> provenances);
+
+bool has_several_dynamic_names(const lower::Program& program);
+void find_dynamic_names(const lower::Program& program, const lower::Function& function,
+                        const DataFlow& flow, std::span<Provenance> provenances);
 
 }  // namespace warplab::check

@@ -1,4 +1,4 @@
-#include "check/kernel/bounds.h"
+#include "check/kernel/checks.h"
 
 #include "check/flow/data_flow.h"
 

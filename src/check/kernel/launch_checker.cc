@@ -3,10 +3,6 @@
 #include <cstring>
 #include <functional>
 
-#include "check/flow/product_probes.h"
-#include "check/kernel/nans.h"
-#include "check/kernel/races.h"
-#include "check/kernel/shared_hazards.h"
 #include "exec/instructions/memory_barrier.h"
 #include "support/library_headers.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/kernel/bounds.h"
+#include "check/kernel/checks.h"
 #include "check/kernel/unset_values.h"
 
 namespace warplab::check {

@@ -1,6 +1,5 @@
 // The members of LaunchChecker that hear of fences, barriers, warp operations and waits.
 #include "check/kernel/launch_checker.h"
-#include "check/kernel/races.h"
 #include "exec/copies_in_flight.h"
 
 namespace warplab::check {

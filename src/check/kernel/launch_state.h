@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "check/device_state.h"
-#include "check/flow/event_probes.h"
 #include "check/kernel/local_marks.h"
 #include "check/order/block_order.h"
 #include "exec/context.h"

@@ -1,6 +1,6 @@
 #include "check/kernel/light_watch.h"
 
-#include "check/kernel/bounds.h"
+#include "check/kernel/checks.h"
 
 namespace warplab::check {
 

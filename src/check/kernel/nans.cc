@@ -1,4 +1,4 @@
-#include "check/kernel/nans.h"
+#include "check/kernel/checks.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "check/flow/data_flow.h"
-#include "check/flow/event_probes.h"
 
 namespace warplab::check {
 namespace {

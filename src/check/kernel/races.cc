@@ -1,4 +1,4 @@
-#include "check/kernel/races.h"
+#include "check/kernel/checks.h"
 
 namespace warplab::check {
 namespace {

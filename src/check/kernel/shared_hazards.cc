@@ -1,6 +1,6 @@
-#include "check/kernel/shared_hazards.h"
+// What can go wrong with shared memory besides a race.
+#include "check/kernel/checks.h"
 
-#include "check/kernel/races.h"
 #include "exec/copies_in_flight.h"
 
 namespace warplab::check {

@@ -4,7 +4,7 @@
 
 namespace warplab::check {
 
-// Follows unset bytes through registers and memory, by running the probes of shadow_code.h, and
+// Follows unset bytes through registers and memory, by running the probes of probes.h, and
 // suspects the threads that let one decide something.
 class UnsetValues {
  public:

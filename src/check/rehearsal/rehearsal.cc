@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "check/kernel/races.h"
 #include "lower/search.h"
 
 namespace warplab::check {

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "check/flow/probes.h"
 #include "check/shadow/unset_map.h"
-#include "check/unset/shadow_code.h"
 
 namespace warplab::check {
 

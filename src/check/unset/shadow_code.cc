@@ -1,4 +1,4 @@
-#include "check/unset/shadow_code.h"
+#include "check/flow/probes.h"
 
 #include <algorithm>
 #include <span>

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "check/flow/data_flow.h"
-#include "lower/slots.h"
+#include "lower/transforms.h"
 
 namespace warplab::check {
 

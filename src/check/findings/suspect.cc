@@ -1,4 +1,4 @@
-#include "check/kernel/follow_ons.h"
+#include "check/findings/suspect.h"
 
 #include <map>
 #include <set>
