@@ -4,45 +4,21 @@
 #include <cstring>
 
 #include "exec/memory/addresses.h"
+#include "lower/data_flow.h"
+#include "lower/search.h"
 
 namespace warplab::jit {
 namespace {
 
 using lower::Instruction;
 using lower::Opcode;
+using lower::Operand;
 
-// Visits every instruction, again and again until `visit` has returned false for all.
-template <class Visit>
-void settle(const lower::Function& function, Visit visit) {
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const lower::BasicBlock& block : function.blocks) {
-      for (const Instruction& instruction : block.instructions) changed |= visit(instruction);
-    }
-  }
+auto is_among(lower::DataFlow::Registers registers) {
+  return [registers = std::move(registers)](const Operand& operand) {
+    return operand.is_register() && registers.contains(operand.reg);
+  };
 }
-
-class Registers {
- public:
-  explicit Registers(const lower::Function& function) : has_(function.register_count) {}
-
-  bool has(const lower::Operand& operand) const {
-    return operand.is_register() && has_[operand.reg];
-  }
-  bool has_any(std::span<const lower::Operand> operands) const {
-    return std::ranges::any_of(operands, [&](const lower::Operand& each) { return has(each); });
-  }
-  // Returns whether any is new.
-  bool add(std::span<const lower::Operand> operands) {
-    bool added = false;
-    for (const lower::Operand& operand : operands) {
-      if (operand.is_register() && !has(operand)) added = has_[operand.reg] = true;
-    }
-    return added;
-  }
-
- private:
-  std::vector<bool> has_;
-};
 
 bool is_on_integers(const Instruction& instruction) {
   return instruction.type() && ptx::is_integer(*instruction.type()) &&
@@ -65,33 +41,33 @@ std::optional<u64> parameter_offset(const Instruction& instruction) {
 }
 
 std::vector<const Instruction*> find_factors(const lower::Function& kernel) {
-  Registers indices(kernel);
-  settle(kernel, [&](const Instruction& instruction) {
-    const bool is_index = instruction.is(Opcode::Special)
-                              ? instruction.special.source() == ptx::Special::Source::Thread
-                              : is_on_integers(instruction) && indices.has_any(instruction.sources);
-    return is_index && indices.add(instruction.results);
-  });
+  const lower::DataFlow flow(kernel);
+  const auto passes_on = [](const auto& step) { return is_on_integers(*step.instruction); };
 
-  Registers factors(kernel);
-  settle(kernel, [&](const Instruction& instruction) {
-    const std::span sources = instruction.sources;
-    if (!is_on_integers(instruction)) return false;
-    if (factors.has_any(instruction.results)) return factors.add(sources);
-    if (!instruction.is(Opcode::Mul, Opcode::Mad, Opcode::Div, Opcode::Rem, Opcode::Shl) ||
-        sources.size() < 2 || indices.has(sources[0]) == indices.has(sources[1])) {
-      return false;
+  std::vector<Operand> thread_numbers;
+  for (const Instruction& each : instructions_of(kernel)) {
+    if (each.is(Opcode::Special) && each.special.source() == ptx::Special::Source::Thread)
+      thread_numbers.push_back(each.results[0]);
+  }
+  const auto is_index = is_among(flow.follow(thread_numbers, passes_on));
+
+  std::vector<Operand> scales;
+  for (const Instruction& each : instructions_of(kernel)) {
+    const std::span sources = each.sources;
+    if (each.is(Opcode::Mul, Opcode::Mad, Opcode::Div, Opcode::Rem, Opcode::Shl) &&
+        is_on_integers(each) && sources.size() >= 2 &&
+        is_index(sources[0]) != is_index(sources[1])) {
+      scales.push_back(sources[is_index(sources[0]) ? 1 : 0]);
     }
-    return factors.add(sources.subspan(indices.has(sources[0]) ? 1 : 0, 1));
-  });
+  }
+  const auto is_factor = is_among(flow.trace(scales, passes_on));
 
   std::vector<const Instruction*> found;
-  settle(kernel, [&](const Instruction& instruction) {
-    const bool reads_launch = reads_grid_size(instruction) ||
-                              (parameter_offset(instruction) && instruction.bytes_moved() <= 8);
-    if (reads_launch && factors.has_any(instruction.results)) found.push_back(&instruction);
-    return false;
-  });
+  for (const Instruction& each : instructions_of(kernel)) {
+    const bool reads_launch =
+        reads_grid_size(each) || (parameter_offset(each) && each.bytes_moved() <= 8);
+    if (reads_launch && std::ranges::any_of(each.results, is_factor)) found.push_back(&each);
+  }
   return found;
 }
 

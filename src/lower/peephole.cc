@@ -201,30 +201,24 @@ void remove_copies(Function& function) {
 
 void mark_unused_results(Function& function) {
   const Usage usage(function);
-  for (BasicBlock& block : function.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      instruction.results_unused = std::ranges::none_of(
-          instruction.results, [&](const Operand& result) { return usage.is_read(result); });
-    }
+  for (Instruction& instruction : instructions_of(function)) {
+    instruction.results_unused = std::ranges::none_of(
+        instruction.results, [&](const Operand& result) { return usage.is_read(result); });
   }
 }
 
 void mark_unseen_nans(Function& function) {
   std::vector<bool> is_seen(function.register_count);
-  for (const BasicBlock& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      if (ignores_nan_bits(instruction)) continue;
-      for (const Operand& source : instruction.sources) {
-        if (source.is_register()) is_seen[source.reg] = true;
-      }
+  for (const Instruction& instruction : instructions_of(function)) {
+    if (ignores_nan_bits(instruction)) continue;
+    for (const Operand& source : instruction.sources) {
+      if (source.is_register()) is_seen[source.reg] = true;
     }
   }
-  for (BasicBlock& block : function.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      const auto& results = instruction.results;
-      instruction.any_nan_will_do =
-          results.size() == 1 && results[0].is_register() && !is_seen[results[0].reg];
-    }
+  for (Instruction& instruction : instructions_of(function)) {
+    const auto& results = instruction.results;
+    instruction.any_nan_will_do =
+        results.size() == 1 && results[0].is_register() && !is_seen[results[0].reg];
   }
 }
 

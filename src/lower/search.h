@@ -1,16 +1,20 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
 
 #include "lower/program.h"
 
 namespace warplab::lower {
 
+// In the order of the layout.
+auto instructions_of(std::convertible_to<const Function&> auto& function) {
+  return function.blocks | std::views::transform(&BasicBlock::instructions) | std::views::join;
+}
+
 bool any_instruction(const Program& program, auto matches) {
   return std::ranges::any_of(program.functions, [&](const Function& function) {
-    return std::ranges::any_of(function.blocks, [&](const BasicBlock& block) {
-      return std::ranges::any_of(block.instructions, matches);
-    });
+    return std::ranges::any_of(instructions_of(function), matches);
   });
 }
 

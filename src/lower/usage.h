@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "lower/program.h"
+#include "lower/search.h"
 
 namespace warplab::lower {
 
@@ -12,11 +10,9 @@ class Usage {
   explicit Usage(const Function& function)
       : reads_(function.register_count), writes_(function.register_count) {
     count(function.parameters, writes_);
-    for (const BasicBlock& block : function.blocks) {
-      for (const Instruction& instruction : block.instructions) {
-        count(instruction.sources, reads_);
-        count(instruction.results, writes_);
-      }
+    for (const Instruction& instruction : instructions_of(function)) {
+      count(instruction.sources, reads_);
+      count(instruction.results, writes_);
     }
   }
 

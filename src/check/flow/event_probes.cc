@@ -4,12 +4,14 @@
 #include <set>
 #include <utility>
 
-#include "check/flow/data_flow.h"
 #include "exec/copies_in_flight.h"
+#include "lower/data_flow.h"
+#include "lower/search.h"
 
 namespace warplab::check {
 namespace {
 
+using lower::DataFlow;
 using lower::Instruction;
 using lower::Mod;
 using lower::Opcode;
@@ -46,13 +48,10 @@ bool has_harmless_constant(const Instruction& instruction) {
 // The operations whose NaN could get into memory. One that only decides a branch costs nothing.
 std::unordered_set<const Instruction*> find_makers_of_nans(const lower::Function& function) {
   std::vector<Operand> leaving;
-  for (const lower::BasicBlock& block : function.blocks) {
-    for (const Instruction& instruction : block.instructions) {
-      if (!instruction.is(Opcode::St, Opcode::Atom, Opcode::Red, Opcode::Call, Opcode::Ret))
-        continue;
-      for (const Operand& source : instruction.sources) {
-        if (!source.is_address) leaving.push_back(source);
-      }
+  for (const Instruction& instruction : instructions_of(function)) {
+    if (!instruction.is(Opcode::St, Opcode::Atom, Opcode::Red, Opcode::Call, Opcode::Ret)) continue;
+    for (const Operand& source : instruction.sources) {
+      if (!source.is_address) leaving.push_back(source);
     }
   }
   std::unordered_set<const Instruction*> makers;

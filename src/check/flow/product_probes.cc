@@ -4,11 +4,12 @@
 #include <map>
 
 #include "check/findings/suspect.h"
-#include "check/flow/data_flow.h"
+#include "lower/data_flow.h"
 
 namespace warplab::check {
 namespace {
 
+using lower::DataFlow;
 using lower::Instruction;
 using lower::Mod;
 using lower::Opcode;

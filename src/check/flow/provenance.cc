@@ -1,18 +1,13 @@
 #include "check/flow/roles.h"
+#include "lower/search.h"
 
 #include <map>
-#include <ranges>
 #include <set>
 
 namespace warplab::check {
 namespace {
 
 using lower::Opcode;
-
-auto instructions_of(const lower::Function& function) {
-  return function.blocks | std::views::transform(&lower::BasicBlock::instructions) |
-         std::views::join;
-}
 
 // Whether the result points into whatever that source points into.
 bool keeps_target(const lower::Instruction& instruction, u32 source) {
@@ -129,13 +124,10 @@ void find_local_variables(const lower::Function& function, const DataFlow& flow,
 }
 
 bool has_several_dynamic_names(const lower::Program& program) {
-  for (const lower::Function& function : program.functions) {
-    for (const lower::Instruction& instruction : instructions_of(function)) {
-      const auto name = dynamic_name_in(program, instruction);
-      if (name && *name != program.shared.dynamic.name) return true;
-    }
-  }
-  return false;
+  return any_instruction(program, [&](const lower::Instruction& instruction) {
+    const auto name = dynamic_name_in(program, instruction);
+    return name && *name != program.shared.dynamic.name;
+  });
 }
 
 void find_dynamic_names(const lower::Program& program, const lower::Function& function,

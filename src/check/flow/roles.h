@@ -1,9 +1,11 @@
 #pragma once
 
-#include "check/flow/data_flow.h"
 #include "check/shadow/span.h"
+#include "lower/data_flow.h"
 
 namespace warplab::check {
+
+using lower::DataFlow;
 
 // What a memory instruction is for, as the code around it shows. That holds in any schedule.
 struct Role {

@@ -1,6 +1,6 @@
 #include "check/kernel/checks.h"
 
-#include "check/flow/data_flow.h"
+#include "lower/data_flow.h"
 
 namespace warplab::check {
 namespace {

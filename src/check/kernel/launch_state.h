@@ -153,6 +153,9 @@ class LaunchState {
     return notes_.sites[instruction.id][static_cast<std::size_t>(kind)].id;
   }
   const KernelRoles& roles() const { return notes_.roles; }
+  const DataFlow& flow_of(const lower::Function& function) {
+    return flows_.try_emplace(&function, function).first->second;
+  }
   Actor actor(SiteId site, unsigned thread) const { return {launch, site, block->index, thread}; }
   // Null for irregular addresses. It may restate them as a base and the shape's offsets.
   const Shape* shape_of(exec::Addresses& addresses, bool is_whole_block) {
@@ -244,6 +247,7 @@ class LaunchState {
   std::unordered_map<const Region*, Visit> visits_;
   std::array<Visit*, 4> recent_visits_{};
   u64 lookups_ = 0;
+  std::map<const lower::Function*, DataFlow> flows_;
   std::map<SuspectKey, Suspect*> suspects_by_key_;
   Suspect* latest_suspect_ = nullptr;
 };

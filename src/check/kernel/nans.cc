@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "check/flow/data_flow.h"
+#include "lower/data_flow.h"
 
 namespace warplab::check {
 namespace {
@@ -104,10 +104,12 @@ std::string expression_of(const lower::Instruction& operation, std::vector<std::
 }
 
 // An integer that was worked out on the spot is no NaN, though a negative one looks like it.
-bool may_store_handed_value(const lower::Program& program, const lower::Instruction& store) {
+bool may_store_handed_value(LaunchState& state, const lower::Program& program,
+                            const lower::Instruction& store) {
   const lower::Function& function = function_of(program, store);
   bool is_handed = &function != program.functions.data();
-  DataFlow(function).trace(std::span(store.sources).subspan(1), [&](const DataFlow::Step& step) {
+  const std::span values = std::span(store.sources).subspan(1);
+  state.flow_of(function).trace(values, [&](const DataFlow::Step& step) {
     const lower::Instruction& writer = *step.instruction;
     const bool is_from_outside =
         writer.space() == ptx::Space::Global || writer.space() == ptx::Space::Parameter;
@@ -119,11 +121,11 @@ bool may_store_handed_value(const lower::Program& program, const lower::Instruct
 }
 
 // Where it goes through memory, a call or another lane, it may come to any thread of the block.
-bool can_reach(const exec::View& context, const Birth& birth, const lower::Instruction& store,
-               const ThreadSet& storing) {
+bool can_reach(LaunchState& state, const lower::Program& program, const Birth& birth,
+               const lower::Instruction& store, const ThreadSet& storing) {
   bool directly = false;
   bool indirectly = false;
-  const DataFlow flow(function_of(context.kernel.program(), *birth.operation));
+  const DataFlow& flow = state.flow_of(function_of(program, *birth.operation));
   flow.follow(birth.operation->results, [&](const DataFlow::Step& step) {
     const lower::Instruction& user = *step.instruction;
     directly |= &user == &store;
@@ -132,7 +134,7 @@ bool can_reach(const exec::View& context, const Birth& birth, const lower::Instr
     return carries_nan(user);
   });
   return (directly && !(birth.threads & storing).empty()) ||
-         (indirectly && may_store_handed_value(context.kernel.program(), store));
+         (indirectly && may_store_handed_value(state, program, store));
 }
 
 ThreadSet stored_nans(const exec::View& context, const RegionAccess& access) {
@@ -192,7 +194,7 @@ void check_for_stored_nans(LaunchState& state, const exec::View& context,
   const lower::Instruction& store = access.access.instruction;
   for (const Birth& birth : state.block->nans) {
     if (state.unconnected_nans.contains({birth.operation, &store})) continue;
-    if (!can_reach(context, birth, store, storing)) {
+    if (!can_reach(state, context.kernel.program(), birth, store, storing)) {
       if (!(birth.threads & storing).empty())
         state.unconnected_nans.emplace(birth.operation, &store);
       continue;

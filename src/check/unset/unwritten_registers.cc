@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "check/flow/data_flow.h"
+#include "lower/data_flow.h"
 #include "lower/transforms.h"
 
 namespace warplab::check {

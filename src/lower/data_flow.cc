@@ -1,15 +1,15 @@
-#include "check/flow/data_flow.h"
+#include "lower/data_flow.h"
 
 #include <algorithm>
 
-namespace warplab::check {
+namespace warplab::lower {
 
-DataFlow::DataFlow(const lower::Function& function)
+DataFlow::DataFlow(const Function& function)
     : readers_(function.register_count), writers_(function.register_count) {
   for (u32 block = 0; block < function.blocks.size(); ++block) {
-    for (const lower::Instruction& instruction : function.blocks[block].instructions) {
-      if (instruction.is(lower::Opcode::Probe)) continue;
-      const auto note = [&](std::span<const lower::Operand> operands, Steps& steps) {
+    for (const Instruction& instruction : function.blocks[block].instructions) {
+      if (instruction.is(Opcode::Probe)) continue;
+      const auto note = [&](std::span<const Operand> operands, Steps& steps) {
         for (u32 index = 0; index < operands.size(); ++index) {
           if (!operands[index].is_register()) continue;
           steps[operands[index].reg].push_back({&instruction, block, index});
@@ -37,16 +37,13 @@ bool DataFlow::leaves_loop_of(const Step& branch, u32 block) const {
   });
 }
 
-bool touches_memory(const lower::Instruction& instruction) {
-  return std::ranges::any_of(instruction.sources, &lower::Operand::is_address);
+bool touches_memory(const Instruction& instruction) {
+  return std::ranges::any_of(instruction.sources, &Operand::is_address);
 }
 
-const lower::Function& function_of(const lower::Program& program,
-                                   const lower::Instruction& instruction) {
-  const auto first_id = [](const lower::Function& each) {
-    return each.blocks[0].instructions[0].id;
-  };
+const Function& function_of(const Program& program, const Instruction& instruction) {
+  const auto first_id = [](const Function& each) { return each.blocks[0].instructions[0].id; };
   return *std::prev(std::ranges::upper_bound(program.functions, instruction.id, {}, first_id));
 }
 
-}  // namespace warplab::check
+}  // namespace warplab::lower

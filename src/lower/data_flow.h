@@ -4,37 +4,38 @@
 
 #include "lower/program.h"
 
-namespace warplab::check {
+namespace warplab::lower {
 
 // Which instructions of a function may pass values to which, through registers. It ignores the
-// order of instructions, and the checker's own probes.
+// order of instructions, and observers' probes.
 class DataFlow {
  public:
   struct Step {
-    const lower::Instruction* instruction = nullptr;
+    const Instruction* instruction = nullptr;
     u32 block = 0;
     // Which of its sources or results the register is.
     u32 operand = 0;
   };
 
-  explicit DataFlow(const lower::Function& function);
+  using Registers = std::unordered_set<u32>;
 
-  std::span<const Step> readers_of(const lower::Operand& operand) const {
+  explicit DataFlow(const Function& function);
+
+  std::span<const Step> readers_of(const Operand& operand) const {
     return operand.is_register() ? readers_[operand.reg] : std::span<const Step>();
   }
-  std::span<const Step> writers_of(const lower::Operand& operand) const {
+  std::span<const Step> writers_of(const Operand& operand) const {
     return operand.is_register() ? writers_[operand.reg] : std::span<const Step>();
   }
 
   // Visits each reader of these values, and goes on through its results if `visit` returns true.
-  template <class Visit>
-  void follow(std::span<const lower::Operand> values, Visit visit) const {
-    walk(values, readers_, &lower::Instruction::results, visit);
+  // Returns the registers that it has come to, with those of the values.
+  Registers follow(std::span<const Operand> values, auto visit) const {
+    return walk(values, readers_, &Instruction::results, visit);
   }
   // The same backwards, through writers and their sources.
-  template <class Visit>
-  void trace(std::span<const lower::Operand> values, Visit visit) const {
-    walk(values, writers_, &lower::Instruction::sources, visit);
+  Registers trace(std::span<const Operand> values, auto visit) const {
+    return walk(values, writers_, &Instruction::sources, visit);
   }
 
   bool is_in_loop(u32 block) const;
@@ -44,13 +45,12 @@ class DataFlow {
  private:
   using Steps = std::vector<std::vector<Step>>;
 
-  template <class Visit>
-  static void walk(std::span<const lower::Operand> values, const Steps& steps,
-                   std::vector<lower::Operand> lower::Instruction::* next, Visit visit) {
-    std::unordered_set<u32> seen;
+  static Registers walk(std::span<const Operand> values, const Steps& steps,
+                        std::vector<Operand> Instruction::* next, auto visit) {
+    Registers seen;
     std::vector<u32> pending;
-    const auto add = [&](std::span<const lower::Operand> operands) {
-      for (const lower::Operand& operand : operands) {
+    const auto add = [&](std::span<const Operand> operands) {
+      for (const Operand& operand : operands) {
         if (operand.is_register() && seen.insert(operand.reg).second)
           pending.push_back(operand.reg);
       }
@@ -62,6 +62,7 @@ class DataFlow {
         if (visit(step)) add(step.instruction->*next);
       }
     }
+    return seen;
   }
 
   // By register.
@@ -71,10 +72,9 @@ class DataFlow {
   std::vector<std::pair<u32, u32>> loops_;
 };
 
-bool touches_memory(const lower::Instruction& instruction);
+bool touches_memory(const Instruction& instruction);
 
 // The function of a lowered program that holds the instruction.
-const lower::Function& function_of(const lower::Program& program,
-                                   const lower::Instruction& instruction);
+const Function& function_of(const Program& program, const Instruction& instruction);
 
-}  // namespace warplab::check
+}  // namespace warplab::lower
