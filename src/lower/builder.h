@@ -23,10 +23,7 @@ class Builder {
 
   // Emits an instruction that the PTX did not have.
   Instruction& add(Form form, std::vector<Operand> results, std::vector<Operand> sources) {
-    return emit({.form = std::move(form),
-                 .results = std::move(results),
-                 .sources = std::move(sources),
-                 .synthetic = true});
+    return emit(synthesize(std::move(form), std::move(results), std::move(sources)));
   }
   Operand compute(Form form, Width width, std::vector<Operand> sources) {
     const Operand result = new_register(width);

@@ -302,12 +302,9 @@ class Decoder {
     for (Operand& result : instruction.results) {
       if (!result_type || !too_wide(result, result_type)) continue;
       const Operand narrow = builder_.new_register(Width::Narrow);
-      widenings.push_back({.form = ptx::is_signed(*result_type)
-                                       ? Form{Opcode::Cvt, {Mod::S64, Mod::S32}}
-                                       : Form{Opcode::Cvt, {Mod::U64, Mod::U32}},
-                           .results = {std::exchange(result, narrow)},
-                           .sources = {narrow},
-                           .synthetic = true});
+      const Form widen = ptx::is_signed(*result_type) ? Form{Opcode::Cvt, {Mod::S64, Mod::S32}}
+                                                      : Form{Opcode::Cvt, {Mod::U64, Mod::U32}};
+      widenings.push_back(synthesize(widen, {std::exchange(result, narrow)}, {narrow}));
     }
     return widenings;
   }

@@ -74,11 +74,8 @@ bool fuse_floats(Function& function, std::vector<Instruction>& earlier, const In
   if (sum.is(Opcode::Sub)) {
     Operand& negative = fused.sources[side == 0 ? 2 : 0];
     const Operand negated = function.new_register(sum.results[0].width);
-    earlier.push_back({.form = recast(sum.form, Opcode::Neg),
-                       .results = {negated},
-                       .sources = {std::exchange(negative, negated)},
-                       .location = sum.location,
-                       .synthetic = true});
+    earlier.push_back(synthesize(recast(sum.form, Opcode::Neg), {negated},
+                                 {std::exchange(negative, negated)}, sum.location));
   }
   earlier.push_back(std::move(fused));
   return true;

@@ -118,6 +118,15 @@ struct Instruction {
   bool is_jump() const { return is(Opcode::Bra) && sources.empty(); }
 };
 
+inline Instruction synthesize(Form form, std::vector<Operand> results, std::vector<Operand> sources,
+                              u32 location = 0) {
+  return {.form = std::move(form),
+          .results = std::move(results),
+          .sources = std::move(sources),
+          .location = location,
+          .synthetic = true};
+}
+
 struct LiveSlot {
   u32 slot = 0;
   Width width = Width::Wide;

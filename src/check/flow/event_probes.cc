@@ -1,8 +1,8 @@
 #include "check/flow/probes.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
-#include <utility>
 
 #include "exec/copies_in_flight.h"
 #include "lower/data_flow.h"
@@ -17,20 +17,17 @@ using lower::Mod;
 using lower::Opcode;
 using lower::Operand;
 
-std::optional<Format> format_made_by(const Instruction& instruction) {
+// The type in which it can make a NaN. A library's function may return any integer.
+std::optional<ptx::Type> nan_type_of(const Instruction& instruction) {
   using enum Opcode;
+  using enum ptx::Type;
   if (instruction.results.size() != 1 || !instruction.results[0].is_register()) return {};
-  if (instruction.is(External) && instruction.builtin == lower::Builtin::None) {
-    return Format::Returned;
-  }
+  if (instruction.is(External) && instruction.builtin == lower::Builtin::None)
+    return instruction.results[0].width == lower::Width::Wide ? F64 : F32;
   if (!instruction.is(Add, Sub, Mul, Fma, Mad, Div, Sqrt, Rsqrt, Lg2, Sin, Cos)) return {};
-  const auto type = instruction.type();
-  if (type == ptx::Type::F32) return Format::Single;
-  if (type == ptx::Type::F64) return Format::Double;
-  if (type == ptx::Type::F16) return Format::Half;
-  if (type == ptx::Type::F16x2) return Format::HalfPair;
-  if (type == ptx::Type::BF16) return Format::Bfloat;
-  return type == ptx::Type::BF16x2 ? std::optional(Format::BfloatPair) : std::nullopt;
+  constexpr std::array kWatched{F32, F64, F16, F16x2, BF16, BF16x2};
+  return std::count(kWatched.begin(), kWatched.end(), instruction.type()) != 0 ? instruction.type()
+                                                                               : std::nullopt;
 }
 
 // A sum needs two infinities, and a product needs an infinity and a zero.
@@ -57,7 +54,7 @@ std::unordered_set<const Instruction*> find_makers_of_nans(const lower::Function
   std::unordered_set<const Instruction*> makers;
   DataFlow(function).trace(leaving, [&](const DataFlow::Step& step) {
     const Instruction& instruction = *step.instruction;
-    if (format_made_by(instruction) && !has_harmless_constant(instruction)) {
+    if (nan_type_of(instruction) && !has_harmless_constant(instruction)) {
       makers.insert(&instruction);
     }
     return carries_nan(instruction);
@@ -76,35 +73,26 @@ bool is_cluster_barrier(const Instruction& instruction, Mod half) {
   return instruction.is(Opcode::Barrier) && instruction.has(Mod::Cluster) && instruction.has(half);
 }
 
-class EventProbes {
+class EventProbes : ProbeWriter {
  public:
-  explicit EventProbes(lower::Function& function) : function_(function) {}
+  explicit EventProbes(lower::Function& function) : ProbeWriter(function) {}
 
   void run() {
     const auto makers = find_makers_of_nans(function_);
     for (lower::BasicBlock& block : function_.blocks) {
       checked_indices_.clear();
-      for (const Instruction& instruction : block.instructions) {
-        location_ = instruction.location;
-        if (makers.contains(&instruction)) {
-          watch_for_nan(instruction);
-        } else {
-          watch(instruction, block);
-        }
-      }
-      block.instructions = std::exchange(probed_, {});
+      rewrite_block(block, [&](const Instruction& instruction) {
+        if (makers.contains(&instruction)) return watch_for_nan(instruction);
+        watch(instruction, block);
+      });
     }
   }
 
  private:
-  void probe(Rule rule, u64 number, std::vector<Operand> sources = {}) {
-    probed_.push_back(make_probe(rule, number, {}, std::move(sources), location_));
-  }
-
   // For the first value of the latest probe.
   void idle_within(lower::Bound bound) {
     bound.source = kFirstProbed;
-    auto& bounds = probed_.back().idle_within;
+    auto& bounds = emitted_.back().idle_within;
     (bounds ? *bounds : bounds.emplace()).push_back(bound);
   }
 
@@ -113,32 +101,32 @@ class EventProbes {
       return check_index(instruction);
     }
     if (is_cluster_barrier(instruction, Mod::Arrive)) {
-      probe(Rule::ClusterArrive, static_cast<u64>(arrival_of(instruction, block)));
+      emit_probe(Rule::ClusterArrive, static_cast<u64>(arrival_of(instruction, block)));
     } else if (instruction.has(Mod::WaitGroup, Mod::WaitAll)) {
       using enum exec::CopyBatch::Queue;
       const auto queue = instruction.is(Opcode::Wgmma) ? Products
                          : instruction.has(Mod::Bulk)  ? Bulk
                                                        : Plain;
-      probe(Rule::AwaitCopies, static_cast<u64>(queue), instruction.sources);
+      emit_probe(Rule::AwaitCopies, static_cast<u64>(queue), instruction.sources);
     } else if (instruction.is(Opcode::Griddepcontrol) && instruction.has(Mod::Wait)) {
-      probe(Rule::AwaitGrid, 0);
+      emit_probe(Rule::AwaitGrid, 0);
     } else if (divides_by_variable(instruction)) {
       const u64 bytes = ptx::byte_size(*instruction.type());
-      probe(Rule::Divide, bytes, {instruction.sources[1]});
+      emit_probe(Rule::Divide, bytes, {instruction.sources[1]});
       idle_within({.mask = low_bits(8 * bytes), .lowest = 1, .highest = low_bits(8 * bytes)});
     }
     keep(instruction);
-    if (is_cluster_barrier(instruction, Mod::Wait)) probe(Rule::ClusterWait, 0);
+    if (is_cluster_barrier(instruction, Mod::Wait)) emit_probe(Rule::ClusterWait, 0);
   }
 
   void keep(const Instruction& instruction) {
     if (instruction.is(Opcode::External) && instruction.builtin == lower::Builtin::None) {
-      probe(Rule::Lend, 0, instruction.sources);
+      emit_probe(Rule::Lend, 0, instruction.sources);
     }
     for (const Operand& result : instruction.results) {
       std::erase_if(checked_indices_, [&](const auto& known) { return known.first == result.reg; });
     }
-    probed_.push_back(instruction);
+    emitted_.push_back(instruction);
   }
 
   ClusterArrival arrival_of(const Instruction& arrival, const lower::BasicBlock& block) const {
@@ -164,7 +152,7 @@ class EventProbes {
     const bool is_known = index.is_register() ? !checked_indices_.emplace(index.reg, length).second
                                               : index.bits < length;
     if (is_known) return;
-    probe(Rule::Index, length, {index, mark.sources[2]});
+    emit_probe(Rule::Index, length, {index, mark.sources[2]});
     if (length != 0) idle_within({.highest = length - 1});
   }
 
@@ -174,25 +162,18 @@ class EventProbes {
     for (Operand source : operation.sources) {
       if (source.is_register() && source.reg == result.reg) {
         const Operand copy = function_.new_register(source.width);
-        probed_.push_back({.form = {Opcode::Mov, {bits_of(source.width)}},
-                           .results = {copy},
-                           .sources = {std::exchange(source, copy)},
-                           .location = location_,
-                           .synthetic = true});
+        move(copy, std::exchange(source, copy));
       }
       operands.push_back(source);
     }
     keep(operation);
-    const Format format = *format_made_by(operation);
-    probe(Rule::MayBeNan, static_cast<u64>(format), std::move(operands));
-    const NanTest test = nan_test_of(format_in(result.width, format));
+    const ptx::Type type = *nan_type_of(operation);
+    emit_probe(Rule::MayBeNan, static_cast<u64>(type), std::move(operands));
+    const ptx::NanTest test = nan_test_of(type);
     idle_within({.mask = test.magnitude, .highest = test.infinity});
     if (test.is_pair) idle_within({.mask = test.magnitude << 16, .highest = test.infinity << 16});
   }
 
-  lower::Function& function_;
-  std::vector<Instruction> probed_;
-  u32 location_ = 0;
   // The registers and lengths that this basic block has compared.
   std::set<std::pair<u32, u64>> checked_indices_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "lower/program.h"
 
 namespace warplab::check {
@@ -60,7 +62,7 @@ enum class Rule : u8 {
   AwaitGrid,
   // index, array; the number is the length.
   Index,
-  // result, operands..., after an operation. The number is the Format.
+  // result, operands..., after an operation. The number is its ptx::Type.
   MayBeNan,
   // divisor, before a division of integers. The number is its size.
   Divide,
@@ -74,8 +76,39 @@ enum class ShuffleMode : u8 { Up, Down, Butterfly, Index };
 // The sources of a probe that come after its rule and its number start here.
 inline constexpr u32 kFirstProbed = 2;
 
-lower::Instruction make_probe(Rule rule, u64 number, std::vector<lower::Operand> results,
-                              std::vector<lower::Operand> sources, u32 location);
+// What the rewrites below are built on. Each emits a function's instructions again, among its own.
+class ProbeWriter {
+ protected:
+  using Operands = std::vector<lower::Operand>;
+
+  explicit ProbeWriter(lower::Function& function) : function_(function) {}
+
+  // The block becomes all that has been emitted once `visit` has had each of its instructions.
+  void rewrite_block(lower::BasicBlock& block, auto visit) {
+    for (lower::Instruction& instruction : block.instructions) {
+      location_ = instruction.location;
+      visit(instruction);
+    }
+    block.instructions = std::exchange(emitted_, {});
+  }
+  void emit(lower::Form form, Operands results, Operands sources) {
+    emitted_.push_back(
+        lower::synthesize(std::move(form), std::move(results), std::move(sources), location_));
+  }
+  void move(const lower::Operand& to, const lower::Operand& from) {
+    emit({lower::Opcode::Mov, {bits_of(to.width)}}, {to}, {from});
+  }
+  void emit_probe(Rule rule, u64 number, Operands sources = {}, Operands results = {}) {
+    for (lower::Operand& source : sources) source.selector = {};
+    sources.insert(sources.begin(), {lower::Operand::immediate(static_cast<u64>(rule)),
+                                     lower::Operand::immediate(number)});
+    emit(lower::Opcode::Probe, std::move(results), std::move(sources));
+  }
+
+  lower::Function& function_;
+  std::vector<lower::Instruction> emitted_;
+  u32 location_ = 0;
+};
 
 // Each register that might come to hold an unset value gets a shadow.
 void add_shadow_code(lower::Function& function);
@@ -85,30 +118,6 @@ void add_product_probes(lower::Function& function);
 
 // How a thread arrives at its cluster's barrier.
 enum class ClusterArrival : u8 { AndWaits, AndGoesOn, Relaxed };
-
-// The formats in which an operation can make a NaN. A library's function may return any integer.
-enum class Format : u8 { Half, HalfPair, Bfloat, BfloatPair, Single, Double, Returned };
-
-constexpr Format format_in(lower::Width width, Format format) {
-  if (format != Format::Returned) return format;
-  return width == lower::Width::Wide ? Format::Double : Format::Single;
-}
-
-using ptx::NanTest;
-
-constexpr NanTest nan_test_of(Format format) {
-  using enum ptx::Type;
-  switch (format) {
-    case Format::Half:
-    case Format::HalfPair:
-      return ptx::nan_test_of(format == Format::Half ? F16 : F16x2);
-    case Format::Bfloat:
-    case Format::BfloatPair:
-      return ptx::nan_test_of(format == Format::Bfloat ? BF16 : BF16x2);
-    default:
-      return ptx::nan_test_of(format == Format::Double ? F64 : F32);
-  }
-}
 
 // Whether the result may be the NaN that a source was.
 bool carries_nan(const lower::Instruction& instruction);

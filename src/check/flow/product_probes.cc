@@ -1,6 +1,5 @@
 #include "check/flow/probes.h"
 
-#include <algorithm>
 #include <map>
 
 #include "check/findings/suspect.h"
@@ -21,9 +20,9 @@ bool is_plain_copy(const Instruction& instruction) {
          instruction.sources.size() == 1;
 }
 
-class ProductProbes {
+class ProductProbes : ProbeWriter {
  public:
-  ProductProbes(lower::Function& function, std::span<const Operand> sums) : function_(function) {
+  ProductProbes(lower::Function& function, std::span<const Operand> sums) : ProbeWriter(function) {
     for (const Operand& sum : sums) give_group(sum);
     DataFlow(function).follow(sums, [&](const DataFlow::Step& step) {
       if (is_plain_copy(*step.instruction)) give_group(step.instruction->results[0]);
@@ -36,12 +35,10 @@ class ProductProbes {
     for (const Operand& counter : {ended_, fenced_}) set(counter, Operand::immediate(0));
     for (const auto& [reg, group] : groups_) set(group, Operand::immediate(0));
     for (lower::BasicBlock& block : function_.blocks) {
-      for (Instruction& instruction : block.instructions) {
-        location_ = instruction.location;
+      rewrite_block(block, [&](Instruction& instruction) {
         watch(instruction);
-        rewritten_.push_back(std::move(instruction));
-      }
-      block.instructions = std::exchange(rewritten_, {});
+        emitted_.push_back(std::move(instruction));
+      });
     }
   }
 
@@ -56,17 +53,12 @@ class ProductProbes {
     return found == groups_.end() ? nullptr : &found->second;
   }
 
-  void compute(Opcode opcode, const Operand& result, std::vector<Operand> sources) {
-    rewritten_.push_back({.form = {opcode, {Mod::S32}},
-                          .results = {result},
-                          .sources = std::move(sources),
-                          .location = location_,
-                          .synthetic = true});
+  void compute(Opcode opcode, const Operand& result, Operands sources) {
+    emit({opcode, {Mod::S32}}, {result}, std::move(sources));
   }
   void set(const Operand& counter, const Operand& value) { compute(Opcode::Mov, counter, {value}); }
   void require(Cause cause, const Operand& needed, const Operand& taken) {
-    rewritten_.push_back(
-        make_probe(Rule::ProductStep, static_cast<u64>(cause), {}, {needed, taken}, location_));
+    emit_probe(Rule::ProductStep, static_cast<u64>(cause), {needed, taken});
   }
 
   void watch(const Instruction& instruction) {
@@ -104,15 +96,12 @@ class ProductProbes {
     }
   }
 
-  lower::Function& function_;
   // Groups count from 1: the one that is not yet committed, and the latest that has ended.
   const Operand open_ = new_counter();
   const Operand ended_ = new_counter();
   const Operand fenced_ = new_counter();
   // By register: the group that its value comes from, or 0.
   std::map<u32, Operand> groups_;
-  std::vector<Instruction> rewritten_;
-  u32 location_ = 0;
 };
 
 }  // namespace

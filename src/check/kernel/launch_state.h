@@ -46,7 +46,7 @@ struct BlockState {
     SiteId site = 0;
     unsigned thread = 0;
     std::vector<u64> operands;
-    Format format = Format::Single;
+    ptx::Type type = ptx::Type::F32;
     exec::ThreadSet threads;
   };
   std::vector<NanBirth> nans;

@@ -13,6 +13,8 @@ namespace {
 using exec::Context;
 using exec::LaneMask;
 using exec::ThreadSet;
+using ptx::NanTest;
+using ptx::Type;
 using Birth = BlockState::NanBirth;
 
 template <class Lane>
@@ -44,33 +46,33 @@ WARPLAB_INLINE void find_nans_in_rows(const Context& context, const exec::Operan
   }
 }
 
-WARPLAB_INLINE void find_nans(const Context& context, const exec::Operand& operand, Format format,
+WARPLAB_INLINE void find_nans(const Context& context, const exec::Operand& operand, Type type,
                               ThreadSet& found) {
-  if (format == Format::Double) {
+  if (type == Type::F64) {
     if (operand.is_constant || operand.width == exec::Width::Wide)
-      find_nans_in_rows<u64>(context, operand, nan_test_of(format), found);
+      find_nans_in_rows<u64>(context, operand, nan_test_of(type), found);
   } else if (operand.is_constant || operand.width == exec::Width::Narrow) {
-    find_nans_in_rows<u32>(context, operand, nan_test_of(format), found);
+    find_nans_in_rows<u32>(context, operand, nan_test_of(type), found);
   }
 }
 
-ThreadSet nans_in(const Context& context, const exec::Operand& operand, Format format) {
+ThreadSet nans_in(const Context& context, const exec::Operand& operand, Type type) {
   static const auto find = exec::for_this_cpu<find_nans>();
   ThreadSet found;
-  find(context, operand, format, found);
+  find(context, operand, type, found);
   return found;
 }
 
-Format format_of(const exec::Op& probe) {
-  return format_in(probe.sources[2].width, static_cast<Format>(probe.sources[1].constant.base));
+Type probed_type(const exec::Op& probe) {
+  return static_cast<Type>(probe.sources[1].constant.base);
 }
 
-std::string number_text(u64 bits, Format format) {
-  if (format == Format::Double) return fmt::format("{:g}", std::bit_cast<double>(bits));
-  if (format == Format::Single) {
+std::string number_text(u64 bits, Type type) {
+  if (type == Type::F64) return fmt::format("{:g}", std::bit_cast<double>(bits));
+  if (type == Type::F32) {
     return fmt::format("{:g}", std::bit_cast<float>(static_cast<u32>(bits)));
   }
-  const NanTest test = nan_test_of(format);
+  const NanTest test = nan_test_of(type);
   const int fraction_bits = std::countr_zero(test.infinity);
   const auto top = static_cast<int>(test.infinity >> fraction_bits);
   const auto half = [&](u64 part) {
@@ -143,10 +145,10 @@ ThreadSet stored_nans(const exec::View& context, const RegionAccess& access) {
     if (!source.is_register()) continue;
     const exec::Operand value{.slot = source.slot, .width = source.width};
     const u8 bytes = access.facts.element_bytes;
-    const bool is_float = access.access.instruction.type() == ptx::Type::F32;
+    const bool is_float = access.access.instruction.type() == Type::F32;
     access.footprint.threads.for_each([&](unsigned thread) {
       const u64 bits = context.read(value, thread);
-      const NanTest test = nan_test_of(bytes == sizeof(double) ? Format::Double : Format::Single);
+      const NanTest test = nan_test_of(bytes == sizeof(double) ? Type::F64 : Type::F32);
       // A GPU's 16-bit NaN is the same in both formats.
       const bool has_half =
           bytes > 1 && bytes <= 4 && !is_float && static_cast<u16>(bits) == 0x7fff;
@@ -162,10 +164,10 @@ ThreadSet stored_nans(const exec::View& context, const RegionAccess& access) {
 
 ThreadSet find_new_nans(LaunchState& state, const Context& context, const exec::Op& probe) {
   if (state.has_stored_nan) return {};
-  const Format format = format_of(probe);
-  ThreadSet made = nans_in(context, probe.sources[2], format);
+  const Type type = probed_type(probe);
+  ThreadSet made = nans_in(context, probe.sources[2], type);
   for (std::size_t index = 3; index < probe.sources.size() && !made.empty(); ++index) {
-    made -= nans_in(context, probe.sources[index], format);
+    made -= nans_in(context, probe.sources[index], type);
   }
   return made;
 }
@@ -182,7 +184,7 @@ void note_nans(LaunchState& state, const Context& context, const exec::Op& probe
     for (const exec::Operand& operand : probe.sources.subspan(3)) {
       birth->operands.push_back(context.read(operand, birth->thread));
     }
-    birth->format = format_of(probe);
+    birth->type = probed_type(probe);
   }
   birth->threads |= threads;
 }
@@ -203,7 +205,7 @@ void check_for_stored_nans(LaunchState& state, const exec::View& context,
       Suspect* suspect = state.suspect(Cause::NotANumber, birth.site, thread);
       if (suspect == nullptr) return;
       std::vector<std::string> operands;
-      for (const u64 bits : birth.operands) operands.push_back(number_text(bits, birth.format));
+      for (const u64 bits : birth.operands) operands.push_back(number_text(bits, birth.type));
       suspect->actor.thread = birth.thread;
       suspect->expression = expression_of(*birth.operation, std::move(operands));
       suspect->other = state.actor(access.site, storing.first());

@@ -1,11 +1,13 @@
 #include "check/flow/probes.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
-#include <utility>
 
 #include "check/unset/byte_rules.h"
-#include "check/unset/unwritten_registers.h"
+#include "lower/data_flow.h"
+#include "lower/search.h"
+#include "lower/transforms.h"
 
 namespace warplab::check {
 namespace {
@@ -15,7 +17,6 @@ using lower::Mod;
 using lower::Opcode;
 using lower::Operand;
 using lower::Width;
-using Operands = std::vector<Operand>;
 
 bool is_load(const Instruction& instruction) {
   const ptx::Space space = instruction.space();
@@ -30,31 +31,25 @@ bool may_bring_unset(const Instruction& instruction) {
 
 // Their results come from memory or from other lanes in ways that are not followed.
 bool is_opaque(const Instruction& instruction) {
-  return std::ranges::any_of(instruction.sources, &Operand::is_address) ||
-         instruction.has(ptx::kWholeWarp) || instruction.is(Opcode::External);
+  return touches_memory(instruction) || instruction.has(ptx::kWholeWarp) ||
+         instruction.is(Opcode::External);
 }
 
 u64 type_bytes(const Instruction& instruction) {
   return std::min(ptx::byte_size(instruction.type().value_or(ptx::Type::B64)), 8U);
 }
 
-class Rewriter {
+class ShadowCode : ProbeWriter {
  public:
-  explicit Rewriter(lower::Function& function)
-      : function_(function),
+  explicit ShadowCode(lower::Function& function)
+      : ProbeWriter(function),
         shadows_(function.register_count),
         feeds_or_(function.register_count),
         never_written_(function.register_count) {}
 
   void run() {
     for (const Operand& parameter : function_.parameters) give_shadow(parameter);
-    const std::vector<UnwrittenRegister> unwritten = find_unwritten_registers(function_);
-    for (const UnwrittenRegister& each : unwritten) {
-      give_shadow(each.operand);
-      location_ = each.location;
-      if (each.is_ever_written) probe(Rule::Unset, 0, {shadow(each.operand)}, {});
-      never_written_[each.operand.reg] = !each.is_ever_written;
-    }
+    start_unwritten_registers();
     while (spread_shadows()) {
     }
     find_sources_of_ors();
@@ -64,8 +59,7 @@ class Rewriter {
           std::ranges::find(block.instructions, lower::Builtin::Printf, &Instruction::builtin);
       print_location_.reset();
       if (print != block.instructions.end()) print_location_ = print->location;
-      for (Instruction& instruction : block.instructions) rewrite(std::move(instruction));
-      block.instructions = std::exchange(rewritten_, {});
+      rewrite_block(block, [&](Instruction& instruction) { rewrite(std::move(instruction)); });
     }
   }
 
@@ -83,24 +77,45 @@ class Rewriter {
     return true;
   }
 
+  // Those that some path reads before anything has written them. That is how nvcc leaves a variable
+  // without a value, and how passes/checks.cc makes clang leave one.
+  void start_unwritten_registers() {
+    // A register that is live on entry is the first to have its slot.
+    lower::Function placed = function_;
+    lower::assign_slots(placed);
+    std::set<u32> slots;
+    for (const lower::LiveSlot& live : placed.blocks[0].live_in) slots.insert(live.slot);
+    for (const Operand& parameter : placed.parameters) slots.erase(parameter.slot);
+    if (slots.empty() || function_.count_predecessors()[0] != 0) return;
+
+    const lower::DataFlow flow(function_);
+    for (const Instruction& instruction : instructions_of(placed)) {
+      location_ = instruction.location;
+      for (const Operands* operands : {&instruction.sources, &instruction.results}) {
+        for (const Operand& operand : *operands) {
+          if (!operand.is_register() || slots.erase(operand.slot) == 0) continue;
+          give_shadow(operand);
+          never_written_[operand.reg] = flow.writers_of(operand).empty();
+          if (!never_written_[operand.reg]) probe(Rule::Unset, 0, {shadow(operand)}, {});
+        }
+      }
+    }
+  }
+
   bool spread_shadows() {
     bool spread = false;
-    for (const lower::BasicBlock& block : function_.blocks) {
-      for (const Instruction& instruction : block.instructions) {
-        const bool passes = any_shadow(instruction.sources) && !is_opaque(instruction);
-        if (!passes && !may_bring_unset(instruction)) continue;
-        for (const Operand& result : instruction.results) spread |= give_shadow(result);
-      }
+    for (const Instruction& instruction : instructions_of(function_)) {
+      const bool passes = any_shadow(instruction.sources) && !is_opaque(instruction);
+      if (!passes && !may_bring_unset(instruction)) continue;
+      for (const Operand& result : instruction.results) spread |= give_shadow(result);
     }
     return spread;
   }
 
   void find_sources_of_ors() {
-    for (const lower::BasicBlock& block : function_.blocks) {
-      for (const Instruction& instruction : block.instructions) {
-        for (const Operand& source : instruction.sources) {
-          if (source.is_register() && instruction.is(Opcode::Or)) feeds_or_[source.reg] = true;
-        }
+    for (const Instruction& instruction : instructions_of(function_)) {
+      for (const Operand& source : instruction.sources) {
+        if (source.is_register() && instruction.is(Opcode::Or)) feeds_or_[source.reg] = true;
       }
     }
   }
@@ -120,17 +135,10 @@ class Rewriter {
     return both;
   }
 
-  void emit(lower::Form form, Operands results, Operands sources) {
-    rewritten_.push_back({.form = std::move(form),
-                          .results = std::move(results),
-                          .sources = std::move(sources),
-                          .location = location_,
-                          .synthetic = true});
-  }
   void probe(Rule rule, u64 number, Operands results, Operands sources) {
     const auto shadows = static_cast<u32>(shadow_count(rule, sources.size()));
-    Instruction& made = rewritten_.emplace_back(
-        make_probe(rule, number, std::move(results), std::move(sources), location_));
+    emit_probe(rule, number, std::move(sources), std::move(results));
+    Instruction& made = emitted_.back();
     made.precedes_access = rule == Rule::Load || rule == Rule::Store;
     if (!made.precedes_access && rule > Rule::Use) return;
     made.idle_within.emplace();
@@ -140,9 +148,6 @@ class Rewriter {
   void use(Purpose purpose, std::span<const Operand> operands) {
     if (any_shadow(operands)) probe(Rule::Use, static_cast<u64>(purpose), {}, shadows(operands));
   }
-  void move(const Operand& to, const Operand& from) {
-    emit({Opcode::Mov, {bits_of(to.width)}}, {to}, {from});
-  }
   void clear(std::span<const Operand> results) {
     for (const Operand& result : results) {
       if (has_shadow(result)) move(shadow(result), Operand::immediate(0));
@@ -150,8 +155,7 @@ class Rewriter {
   }
 
   void rewrite(Instruction instruction) {
-    location_ = instruction.location;
-    if (instruction.is(Opcode::Probe)) return rewritten_.push_back(std::move(instruction));
+    if (instruction.is(Opcode::Probe)) return emitted_.push_back(std::move(instruction));
     for (const Operand& source : instruction.sources) {
       if (source.is_register() && never_written_[source.reg]) {
         probe(Rule::Unset, 1, {shadow(source)}, {});
@@ -177,7 +181,7 @@ class Rewriter {
       probe(Rule::Compute, uniform && type_bytes(instruction) <= 2 ? type_bytes(instruction) : 8,
             shadows(instruction.results), shadows(instruction.sources));
     }
-    rewritten_.push_back(std::move(instruction));
+    emitted_.push_back(std::move(instruction));
   }
 
   void call(Instruction& instruction) {
@@ -198,7 +202,7 @@ class Rewriter {
     const Operands& in = instruction.sources;
     probe(Rule::BeforeShuffle, static_cast<u64>(mode), {}, {shadow(in[0]), in[1], in[2], in[3]});
     const Operands results = instruction.results;
-    rewritten_.push_back(std::move(instruction));
+    emitted_.push_back(std::move(instruction));
     probe(Rule::AfterShuffle, 0, {shadow(results[0])}, {});
     clear(std::span(results).subspan(1));
   }
@@ -310,30 +314,15 @@ class Rewriter {
            emitted(Rule::InsertField, bytes, {shadow(in[0]), shadow(in[1]), in[2], in[3]});
   }
 
-  lower::Function& function_;
   // By register.
   std::vector<std::optional<Operand>> shadows_;
   std::vector<bool> feeds_or_;
   std::vector<bool> never_written_;
-  std::vector<Instruction> rewritten_;
-  u32 location_ = 0;
   std::optional<u32> print_location_;
 };
 
 }  // namespace
 
-lower::Instruction make_probe(Rule rule, u64 number, Operands results, Operands sources,
-                              u32 location) {
-  for (Operand& source : sources) source.selector = {};
-  sources.insert(sources.begin(),
-                 {Operand::immediate(static_cast<u64>(rule)), Operand::immediate(number)});
-  return {.form = Opcode::Probe,
-          .results = std::move(results),
-          .sources = std::move(sources),
-          .location = location,
-          .synthetic = true};
-}
-
-void add_shadow_code(lower::Function& function) { Rewriter(function).run(); }
+void add_shadow_code(lower::Function& function) { ShadowCode(function).run(); }
 
 }  // namespace warplab::check
