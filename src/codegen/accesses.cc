@@ -137,9 +137,8 @@ std::pair<llvm::Value*, llvm::Value*> Accesses::extent_of(const Access& access) 
   if (table == nullptr || !(ascends || std::ranges::is_sorted(table->starts, std::greater{})))
     return {once_.getInt64(lowest), once_.getInt64(end)};
   const auto edge = [&](bool is_first, i64 within) {
-    return once_.CreateAdd(loop_.start_at(once_, *table, once_.getInt64Ty(),
-                                          is_first ? loop_.first_strip() : loop_.last_strip()),
-                           once_.getInt64(within));
+    llvm::Value* strip = is_first ? loop_.first_strip() : loop_.last_strip();
+    return once_.CreateAdd(loop_.start_of_strip(once_, *table, strip), once_.getInt64(within));
   };
   return {edge(ascends, std::ranges::min(table->lanes)),
           edge(!ascends, std::ranges::max(table->lanes) + access.bytes())};
@@ -184,17 +183,19 @@ llvm::Value* Accesses::place(const Access& access) {
   return start;
 }
 
-Transfers::Vectors Accesses::move(const Access& access, Regular regular, Scattered scattered) {
-  streams_ = nullptr;
-  if (!access.is_regular()) return move_irregular(access, regular, scattered);
+Vectors Accesses::move(const Access& access, const Vectors& stored) {
+  if (access.is_local()) return move_local(access, stored);
+  Transfers transfers(loop_, access.step.element_bytes, access.parts,
+                      access.space == Space::Shared);
+  if (!access.is_regular()) return move_irregular(access, transfers, stored);
   llvm::Value* start = place(access);
   const Table* table = access.address.table;
-  if (table == nullptr) return regular(start, strided(unit_.lanes, 0));
+  if (table == nullptr) return transfers.move(start, strided(unit_.lanes, 0), stored);
   llvm::Value* in_strip =
-      loop_.body.CreatePtrAdd(start, loop_.start_of_strip(*table, once_.getInt64Ty()));
-  streams_ = streams(access, start);
-  prefetch(access, start, in_strip);
-  return regular(in_strip, table->lanes);
+      loop_.body.CreatePtrAdd(start, loop_.start_of_strip(loop_.body, *table, loop_.strip));
+  llvm::Value* streaming = streams(access, start);
+  prefetch(access, start, in_strip, streaming);
+  return transfers.move(in_strip, table->lanes, stored, streaming);
 }
 
 // An output that is too large for the caches need not be read into them first. Null if this is
@@ -220,7 +221,8 @@ llvm::Value* Accesses::streams(const Access& access, llvm::Value* start) {
 
 // An access tends to move by the same step from block to block, or round a loop. Fetching a later
 // one now hides memory behind the instructions in between, as a GPU's other warps would.
-void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip) {
+void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip,
+                        llvm::Value* streaming) {
   constexpr std::size_t kMostLines = 4;
   constexpr u64 kStepsAhead = 4;
   const Table& table = *access.address.table;
@@ -238,7 +240,7 @@ void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* i
   Unit::store(once_, here, trail);
   Builder& at = loop_.body;
   llvm::Value* next = at.CreatePtrAdd(in_strip, once_.CreateMul(step, once_.getInt64(kStepsAhead)));
-  if (streams_ != nullptr) next = at.CreateSelect(streams_, unit_.frame, next);
+  if (streaming != nullptr) next = at.CreateSelect(streaming, unit_.frame, next);
   for (const i64 line : lines) {
     at.CreateIntrinsic(at.getVoidTy(), llvm::Intrinsic::prefetch,
                        {Unit::offset(at, next, std::ranges::min(table.lanes) + line * kLineBytes),
@@ -247,7 +249,7 @@ void Accesses::prefetch(const Access& access, llvm::Value* start, llvm::Value* i
 }
 
 // Stacks are interleaved word by word, so each piece of up to a word is moved by itself.
-Transfers::Vectors Accesses::move_local(const Access& access, llvm::ArrayRef<llvm::Value*> stored) {
+Vectors Accesses::move_local(const Access& access, const Vectors& stored) {
   constexpr u32 kWord = exec::LocalMemory::kWord;
   Builder& at = loop_.body;
   const Value& address = access.address;
@@ -276,8 +278,7 @@ Transfers::Vectors Accesses::move_local(const Access& access, llvm::ArrayRef<llv
   const u32 piece_bytes = std::min(element_bytes, kWord);
   llvm::Type* element = unit_.strip_of(unit_.integer(8 * element_bytes));
   Transfers pieces(loop_, piece_bytes, 1, true);
-  Transfers::Vectors loaded(stored.empty() ? access.parts : 0,
-                            llvm::Constant::getNullValue(element));
+  Vectors loaded(stored.empty() ? access.parts : 0, llvm::Constant::getNullValue(element));
   for (u32 done = 0; done < access.bytes(); done += piece_bytes) {
     llvm::Value* byte = addressing.CreateAdd(first, number(done));
     llvm::Value* offset = addressing.CreateAdd(
@@ -285,17 +286,18 @@ Transfers::Vectors Accesses::move_local(const Access& access, llvm::ArrayRef<llv
         addressing.CreateURem(byte, number(kWord)));
     llvm::Value* start = is_uniform ? at.CreatePtrAdd(strip_start, offset) : strip_start;
     if (!is_uniform) offset = at.CreateAdd(offset, unit_.vector_of(at.getInt32Ty(), lanes));
+    const auto move_piece = [&](const Vectors& piece) {
+      return is_uniform ? pieces.move(start, lanes, piece) : pieces.move_each(start, offset, piece);
+    };
     const u32 part = done / element_bytes;
     const u64 shift = u64{8} * (done % element_bytes);
     if (stored.empty()) {
-      llvm::Value* piece =
-          (is_uniform ? pieces.load(start, lanes) : pieces.gather(start, offset))[0];
-      loaded[part] = at.CreateOr(at.CreateShl(at.CreateZExt(piece, element), shift), loaded[part]);
-      continue;
+      loaded[part] =
+          at.CreateOr(at.CreateShl(at.CreateZExt(move_piece({})[0], element), shift), loaded[part]);
+    } else {
+      move_piece({at.CreateTrunc(at.CreateLShr(stored[part], shift),
+                                 unit_.strip_of(unit_.integer(8 * piece_bytes)))});
     }
-    llvm::Value* piece = at.CreateTrunc(at.CreateLShr(stored[part], shift),
-                                        unit_.strip_of(unit_.integer(8 * piece_bytes)));
-    is_uniform ? pieces.store(start, lanes, {piece}) : pieces.scatter(start, offset, {piece});
   }
   return loaded;
 }
@@ -311,40 +313,17 @@ std::vector<Value> Accesses::load(const Access& access) {
           once_, element, Unit::offset(once_, start, part * access.step.element_bytes))));
     return values;
   }
-  Transfers transfers(loop_, access.step.element_bytes, access.parts, false);
-  const Transfers::Vectors parts = access.is_local()
-                                       ? move_local(access, {})
-                                       : move(
-                                             access,
-                                             [&](llvm::Value* start, llvm::ArrayRef<i64> offsets) {
-                                               return transfers.load(start, offsets);
-                                             },
-                                             [&](llvm::Value* start, llvm::Value* offsets) {
-                                               return transfers.gather(start, offsets);
-                                             });
-  for (llvm::Value* part : parts) values.push_back(Algebra::lanes(part));
+  for (llvm::Value* part : move(access, {})) values.push_back(Algebra::lanes(part));
   return values;
 }
 
 void Accesses::store(const Access& access, llvm::ArrayRef<Value> values) {
-  Transfers::Vectors parts;
+  Vectors parts;
   for (const Value& value : values)
     parts.push_back(loop_.body.CreateTrunc(
         loop_.lanes_of(value), unit_.strip_of(unit_.integer(8 * access.step.element_bytes))));
   loop_.keep_loop();
-  if (access.is_local()) return static_cast<void>(move_local(access, parts));
-  Transfers transfers(loop_, access.step.element_bytes, access.parts,
-                      access.space == Space::Shared);
-  move(
-      access,
-      [&](llvm::Value* start, llvm::ArrayRef<i64> offsets) {
-        transfers.store(start, offsets, parts, streams_);
-        return Transfers::Vectors{};
-      },
-      [&](llvm::Value* start, llvm::Value* offsets) {
-        transfers.scatter(start, offsets, parts);
-        return Transfers::Vectors{};
-      });
+  move(access, parts);
 }
 
 void Accesses::announce(u32 segment) {

@@ -63,11 +63,6 @@ class Accesses {
     llvm::Value* offsets = nullptr;
     llvm::Value* distances = nullptr;
   };
-  // Moves a strip whose lanes' offsets are known, or one whose are not.
-  using Regular =
-      llvm::function_ref<Transfers::Vectors(llvm::Value* start, llvm::ArrayRef<i64> offsets)>;
-  using Scattered =
-      llvm::function_ref<Transfers::Vectors(llvm::Value* start, llvm::Value* offsets)>;
 
   static Relation relation(const Access& a, const Access& b);
   Window begin(const Access& access);
@@ -75,11 +70,13 @@ class Accesses {
   std::pair<llvm::Value*, llvm::Value*> extent_of(const Access& access);
   void keep_apart(const Placed& a, const Placed& b);
   llvm::Value* streams(const Access& access, llvm::Value* start);
-  void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip);
-  Transfers::Vectors move(const Access& access, Regular regular, Scattered scattered);
+  void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip,
+                llvm::Value* streaming);
+  // These store the parts that they are given. Given none, they load them.
+  Vectors move(const Access& access, const Vectors& stored);
+  Vectors move_irregular(const Access& access, Transfers& transfers, const Vectors& stored);
+  Vectors move_local(const Access& access, const Vectors& stored);
   PlacedLanes locate(const Access& access, const Window& window);
-  Transfers::Vectors move_irregular(const Access& access, Regular regular, Scattered scattered);
-  Transfers::Vectors move_local(const Access& access, llvm::ArrayRef<llvm::Value*> stored);
 
   StripLoop& loop_;
   Unit& unit_;
@@ -92,8 +89,6 @@ class Accesses {
   std::vector<llvm::Value*> global_stores_;
   std::set<std::pair<u32, const Table*>> prefetched_;
   bool has_irregular_store_ = false;
-  // For the access at hand, as in Transfers::store.
-  llvm::Value* streams_ = nullptr;
 };
 
 }  // namespace warplab::codegen

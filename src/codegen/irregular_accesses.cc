@@ -22,8 +22,8 @@ PlacedLanes Accesses::locate(const Access& access, const Window& window) {
 }
 
 // Most addresses that could not be followed still turn out to be neighbours, or all the same.
-Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regular,
-                                            Scattered scattered) {
+Vectors Accesses::move_irregular(const Access& access, Transfers& transfers,
+                                 const Vectors& stored) {
   Builder& at = loop_.body;
   const Window window = begin(access);
   has_irregular_store_ |= access.is_store();
@@ -41,7 +41,7 @@ Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regula
 
   llvm::BasicBlock* done = unit_.new_block();
   std::vector<llvm::PHINode*> joined;
-  const auto join = [&](const Transfers::Vectors& parts) {
+  const auto join = [&](const Vectors& parts) {
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (part == joined.size())
         joined.push_back(llvm::PHINode::Create(parts[part]->getType(), 3, "", done));
@@ -59,10 +59,11 @@ Transfers::Vectors Accesses::move_irregular(const Access& access, Regular regula
                                     at.getIntN(unit_.lanes, low_bits(unit_.lanes))),
                     fits, differs);
     at.SetInsertPoint(fits);
-    join(regular(at.CreatePtrAdd(window.bytes, at.CreateZExt(first, at.getInt64Ty())), lanes));
+    join(transfers.move(at.CreatePtrAdd(window.bytes, at.CreateZExt(first, at.getInt64Ty())), lanes,
+                        stored));
     at.SetInsertPoint(differs);
   }
-  join(scattered(window.bytes, offsets));
+  join(transfers.move_each(window.bytes, offsets, stored));
   at.SetInsertPoint(done);
   return {joined.begin(), joined.end()};
 }

@@ -19,33 +19,16 @@ constexpr unsigned kFirstSourceArgument = 2;
 
 // Those that every CPU does without the C library.
 bool is_widened(llvm::Intrinsic::ID id) {
-  using namespace llvm::Intrinsic;
-  return llvm::is_contained({llvm::Intrinsic::fma,
-                             llvm::Intrinsic::sqrt,
-                             llvm::Intrinsic::fabs,
-                             llvm::Intrinsic::copysign,
-                             llvm::Intrinsic::rint,
-                             llvm::Intrinsic::floor,
-                             llvm::Intrinsic::ceil,
-                             llvm::Intrinsic::trunc,
-                             llvm::Intrinsic::abs,
-                             is_fpclass,
-                             smin,
-                             smax,
-                             umin,
-                             umax,
-                             ctlz,
-                             cttz,
-                             ctpop,
-                             bswap,
-                             bitreverse,
-                             fshl,
-                             fshr,
-                             sadd_sat,
-                             ssub_sat,
-                             uadd_sat,
-                             usub_sat},
-                            id);
+  namespace ids = llvm::Intrinsic;
+  constexpr std::array kOnFloats{ids::fma,   ids::sqrt, ids::fabs,  ids::copysign,  ids::rint,
+                                 ids::floor, ids::ceil, ids::trunc, ids::is_fpclass};
+  constexpr std::array kOnIntegers{ids::abs,      ids::smin,     ids::smax,
+                                   ids::umin,     ids::umax,     ids::sadd_sat,
+                                   ids::ssub_sat, ids::uadd_sat, ids::usub_sat};
+  constexpr std::array kOnBits{ids::ctlz,       ids::cttz, ids::ctpop, ids::bswap,
+                               ids::bitreverse, ids::fshl, ids::fshr};
+  return llvm::is_contained(kOnFloats, id) || llvm::is_contained(kOnIntegers, id) ||
+         llvm::is_contained(kOnBits, id);
 }
 
 // Which result a store gives.

@@ -1,7 +1,5 @@
 #include "codegen/segment.h"
 
-#include "exec/values/thread_set.h"
-
 namespace warplab::codegen {
 namespace {
 
@@ -60,13 +58,11 @@ Value Segment::read(const jit::Place& source) {
   return read_[source.slot] = value;
 }
 
-llvm::Instruction* Segment::mark() {
-  return marks_.emplace_back(
-      loop_.body.CreateIntrinsic(loop_.body.getVoidTy(), llvm::Intrinsic::donothing, {}));
-}
-
 void Segment::write(const jit::Place& result, const Value& value) {
-  written_[result.slot] = {value, result.width, value.is_lanes() ? mark() : nullptr};
+  Builder& at = loop_.body;
+  if (value.is_lanes())
+    marks_.push_back(at.CreateIntrinsic(at.getVoidTy(), llvm::Intrinsic::donothing, {}));
+  written_[result.slot] = {value, result.width, value.is_lanes() ? marks_.back() : nullptr};
 }
 
 void Segment::write_loaded(const Step& step, llvm::ArrayRef<Value> elements) {
@@ -195,8 +191,7 @@ Segment::Verdict Segment::add_op(const Step& step) {
       break;
     case Step::Kind::Load:
     case Step::Kind::Store:
-      if (const Verdict verdict = add_access(step); verdict != Verdict::Added) return verdict;
-      break;
+      return add_access(step);
     case Step::Kind::Barrier:
     case Step::Kind::Interpret:
     case Step::Kind::InterpretOnce:

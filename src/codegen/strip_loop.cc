@@ -87,16 +87,10 @@ llvm::Value* StripLoop::mask_of(const Value& truth) {
       first, unit.mask_where([&](unsigned thread) { return truth.table->offsets[thread] != 0; }));
 }
 
-llvm::Value* StripLoop::start_at(Builder& at, const Table& table, llvm::Type* type,
-                                 llvm::Value* index) {
-  if (table.step)
-    return at.CreateMul(at.CreateZExtOrTrunc(index, type),
-                        llvm::ConstantInt::getSigned(type, *table.step));
+llvm::Value* StripLoop::start_of_strip(Builder& at, const Table& table, llvm::Value* index) {
+  llvm::Type* type = at.getInt64Ty();
+  if (table.step) return at.CreateMul(index, llvm::ConstantInt::getSigned(type, *table.step));
   return Unit::load(at, type, at.CreateGEP(type, unit.array_of(type, table.starts), index));
-}
-
-llvm::Value* StripLoop::start_of_strip(const Table& table, llvm::Type* type) {
-  return start_at(body, table, type, strip);
 }
 
 llvm::Value* StripLoop::lanes_of(const Value& value) {

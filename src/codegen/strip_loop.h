@@ -33,9 +33,8 @@ class StripLoop {
 
   llvm::Value* lanes_of(const Value& value);
   llvm::Value* mask_of(const Value& truth);
-  // Where the first lane of the current strip is, from a table's first thread.
-  llvm::Value* start_of_strip(const Table& table, llvm::Type* type);
-  llvm::Value* start_at(Builder& at, const Table& table, llvm::Type* type, llvm::Value* index);
+  // Where the first lane of a strip is, from a table's first thread.
+  llvm::Value* start_of_strip(Builder& at, const Table& table, llvm::Value* index);
   // The current strip's part of a register's lanes.
   llvm::Value* row(Builder& at, u32 slot, Width width) const;
   llvm::Value* first_strip();

@@ -39,8 +39,21 @@ Transfers::Transfers(StripLoop& loop, unsigned element_bytes, unsigned parts, bo
       is_private_(is_private),
       element_(unit_.integer(8 * element_bytes)) {}
 
-Transfers::Vectors Transfers::load_and_pick(llvm::ArrayRef<llvm::Value*> places, unsigned length,
-                                            llvm::function_ref<int(unsigned, unsigned)> position) {
+Vectors Transfers::move(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
+                        llvm::Value* streams) {
+  if (values.empty()) return load(start, offsets);
+  store(start, offsets, values, streams);
+  return {};
+}
+
+Vectors Transfers::move_each(llvm::Value* start, llvm::Value* offsets, const Vectors& values) {
+  if (values.empty()) return gather(start, offsets);
+  store_each(start, offsets, values, loop_.active_bits);
+  return {};
+}
+
+Vectors Transfers::load_and_pick(llvm::ArrayRef<llvm::Value*> places, unsigned length,
+                                 llvm::function_ref<int(unsigned, unsigned)> position) {
   llvm::Value* all = llvm::PoisonValue::get(llvm::FixedVectorType::get(element_, places.size()));
   Vectors runs;
   for (unsigned index = 0; index < places.size(); ++index) {
@@ -60,7 +73,7 @@ Transfers::Vectors Transfers::load_and_pick(llvm::ArrayRef<llvm::Value*> places,
   return parts;
 }
 
-Transfers::Vectors Transfers::load(llvm::Value* start, llvm::ArrayRef<i64> offsets) {
+Vectors Transfers::load(llvm::Value* start, llvm::ArrayRef<i64> offsets) {
   std::set<i64> elements;
   for (const i64 offset : offsets) {
     for (unsigned part = 0; part < parts_; ++part) elements.insert(offset / element_bytes_ + part);
@@ -76,7 +89,7 @@ Transfers::Vectors Transfers::load(llvm::Value* start, llvm::ArrayRef<i64> offse
   });
 }
 
-Transfers::Vectors Transfers::gather(llvm::Value* start, llvm::Value* offsets) {
+Vectors Transfers::gather(llvm::Value* start, llvm::Value* offsets) {
   if (unit_.description.gathers_quickly && parts_ == 1 && element_bytes_ >= 4) {
     llvm::Type* type = unit_.strip_of(element_);
     return {at_.CreateMaskedGather(type, at_.CreatePtrAdd(start, offsets),
@@ -119,7 +132,8 @@ void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vec
     return store_each(start, offset_vector, values,
                       at_.CreateLShr(at_.getInt(llvm::APInt::getSignMask(unit_.lanes)), last));
   }
-  if (elements.size() != std::size_t{lanes} * parts_) return scatter(start, offset_vector, values);
+  if (elements.size() != std::size_t{lanes} * parts_)
+    return store_each(start, offset_vector, values, loop_.active_bits);
 
   Runs runs = cover(elements, unit_.lanes);
   while (runs.starts.size() * runs.length != elements.size() ||
@@ -180,14 +194,10 @@ void Transfers::store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vec
       at_.CreateMaskedStore(run, place, llvm::Align(1), active);
     });
   } else {
-    scatter(start, offset_vector, values);
+    store_each(start, offset_vector, values, loop_.active_bits);
   }
   at_.CreateBr(done);
   at_.SetInsertPoint(done);
-}
-
-void Transfers::scatter(llvm::Value* start, llvm::Value* offsets, const Vectors& values) {
-  store_each(start, offsets, values, loop_.active_bits);
 }
 
 void Transfers::store_each(llvm::Value* start, llvm::Value* offsets, const Vectors& values,

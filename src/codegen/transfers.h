@@ -4,6 +4,8 @@
 
 namespace warplab::codegen {
 
+using Vectors = std::vector<llvm::Value*>;
+
 inline constexpr i64 kLineBytes = 64;
 
 inline std::vector<i64> strided(unsigned lanes, i64 stride) {
@@ -16,22 +18,22 @@ inline std::vector<i64> strided(unsigned lanes, i64 stride) {
 // has `parts` elements side by side, and there is one vector for each part. Offsets are in bytes.
 class Transfers {
  public:
-  using Vectors = std::vector<llvm::Value*>;
-
   // Memory that `is_private` belongs to this worker, so a store may write old values back.
   Transfers(StripLoop& loop, unsigned element_bytes, unsigned parts, bool is_private);
 
-  // With the lanes' offsets known, every lane's elements must be there, running or not.
-  Vectors load(llvm::Value* start, llvm::ArrayRef<i64> offsets);
-  // If `streams` is given and holds, the strip is whole lines, which go past the CPU's caches.
-  void store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
-             llvm::Value* streams = nullptr);
-
+  // Stores the values, or loads them if there are none. Every lane's elements must be there,
+  // running or not. If `streams` is given and holds, the strip is whole lines, which a store sends
+  // past the CPU's caches.
+  Vectors move(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
+               llvm::Value* streams = nullptr);
   // The same for offsets of 32 bits, of which only the running lanes' are valid.
-  Vectors gather(llvm::Value* start, llvm::Value* offsets);
-  void scatter(llvm::Value* start, llvm::Value* offsets, const Vectors& values);
+  Vectors move_each(llvm::Value* start, llvm::Value* offsets, const Vectors& values);
 
  private:
+  Vectors load(llvm::Value* start, llvm::ArrayRef<i64> offsets);
+  void store(llvm::Value* start, llvm::ArrayRef<i64> offsets, const Vectors& values,
+             llvm::Value* streams);
+  Vectors gather(llvm::Value* start, llvm::Value* offsets);
   // Loads `length` elements at each place, and picks each lane's from among them all.
   Vectors load_and_pick(llvm::ArrayRef<llvm::Value*> places, unsigned length,
                         llvm::function_ref<int(unsigned lane, unsigned part)> position);

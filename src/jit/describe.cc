@@ -277,7 +277,6 @@ Description describe(const exec::Kernel& kernel, const Outline& outline,
                           .gathers_quickly = gathers_quickly(),
                           .may_stream = !any_instruction(kernel.program(), may_order_stores),
                           .speculates = assumptions.speculates,
-                          .reports_accesses = kernel.instrumentation().memory_accesses,
                           .reports_divergence = kernel.instrumentation().basic_blocks};
   for (const auto [slot, width] : kernel.program().functions[0].blocks[0].live_in)
     description.start.push_back(copy_of({slot, width}, constant(0, width)));

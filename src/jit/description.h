@@ -126,12 +126,11 @@ struct Description {
   bool may_stream = false;
   // It may take what holds for most blocks for granted, and leave the others to the interpreter.
   bool speculates = false;
-  bool reports_accesses = false;
   bool reports_divergence = false;
 
   void serialize(auto& archive) {
     archive(nodes, start, slots, threads, slot_stride, wide_offset, shared_end, simd,
-            gathers_quickly, may_stream, speculates, reports_accesses, reports_divergence);
+            gathers_quickly, may_stream, speculates, reports_divergence);
   }
 };
 
