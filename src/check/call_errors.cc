@@ -26,7 +26,7 @@ bool CallErrors::failed(const FailedCall& call, const Allocations& allocations) 
     ArrayPtr array = allocations.nearest(call.address);
     if (array && host_.owns(call.address) && !array->host_visible()) array = nullptr;
     Finding finding = copies ? invalid_copy(call, array) : invalid_free(call, array);
-    if (array) relate_allocation(finding, *array, host_);
+    if (array) finding = with_allocation(*array, host_, std::move(finding));
     if (const RegionPtr meant = allocations.find(host_.pointer_at(call.address).value_or(0))) {
       finding.advice = advice_to_drop_ampersand(*meant->array, host_);
     }

@@ -7,17 +7,9 @@ namespace {
 
 using memory::AllocationKind;
 
-bool any_has(const std::deque<Suspect>& suspects, Cause cause) {
-  return std::ranges::find(suspects, cause, &Suspect::cause) != suspects.end();
-}
-
-// After that, the order of threads and the contents of memory are anyone's guess.
-bool has_lost_step(const std::deque<Suspect>& suspects) {
-  return any_has(suspects, Cause::DifferentBarriers) || any_has(suspects, Cause::LaneNeverArrives);
-}
-
-bool has_strayed(const std::deque<Suspect>& suspects) {
-  return any_has(suspects, Cause::StrayAccess) || any_has(suspects, Cause::Misaligned);
+bool any_has(const std::deque<Suspect>& suspects, auto... causes) {
+  return std::ranges::any_of(suspects,
+                             [&](const Suspect& each) { return ((each.cause == causes) || ...); });
 }
 
 // A tile that is smaller than its block is held by several threads, of which Triton lets one store.
@@ -173,18 +165,21 @@ void Checker::account_for(const exec::Fault& fault, LaunchChecker& launch) {
   using enum exec::FaultKind;
   const LaunchState& state = launch.state();
   if (fault.kind == Hang) {
-    if (has_lost_step(state.suspects)) return;
+    // After these, the order of threads and the contents of memory are anyone's guess.
+    if (any_has(state.suspects, Cause::DifferentBarriers, Cause::LaneNeverArrives)) return;
     log_.add(explainer().hang(launch.suspect_of_hang(fault), fault.what, state.started_blocks));
   } else if (any_has(state.suspects, Cause::InvalidFree)) {
     return;
   } else if (fault.kind != IllegalAddress && fault.kind != MisalignedAddress) {
     log_.add(explainer().kernel_abort(fault, *state.launch));
+  } else if (any_has(state.suspects, Cause::StrayAccess, Cause::Misaligned)) {
+    return;
   } else if (const RegionPtr region = device_.allocations.find(fault.address);
              fault.kind == IllegalAddress && region && !region->array->host_visible() &&
-             region->array->device != state.launch->device && !has_strayed(state.suspects)) {
+             region->array->device != state.launch->device) {
     region->array->damaged = true;
     log_.add(explainer().wrong_device(fault, *state.launch, *region->array));
-  } else if (!has_strayed(state.suspects)) {
+  } else {
     log_.add(Explainer::unwatched_access(fault, *state.launch));
   }
 }

@@ -19,8 +19,7 @@ Finding explain_unwritten_input(const Operation& launch, const Region& region, u
           tr("torch.empty leaves junk: check that the grid and the kernel's bounds reach "
              "every element of its output",
              "torch.empty 得到的是垃圾值：请检查网格大小和核函数的边界是否覆盖了输出的每个元素")};
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 }  // namespace

@@ -113,8 +113,7 @@ void Checker::library_rejects(u64 operation, const Operand& operand, const std::
            "请先调用 cudaSetDevice({0}) 并使用在该设备上创建的句柄，或者用 cudaMemcpyPeer 复制 {1}",
            array->device, name_of(*array, host_));
   }
-  relate_allocation(finding, *array, host_);
-  log_.add(std::move(finding));
+  log_.add(with_allocation(*array, host_, std::move(finding)));
 }
 
 }  // namespace warplab::check

@@ -1,6 +1,8 @@
 // What all explanations share, and those of bad addresses and unset values.
 #include "check/findings/explanation.h"
 
+#include <utility>
+
 #include "check/findings/finding_log.h"
 #include "check/findings/names.h"
 #include "support/language.h"
@@ -28,6 +30,43 @@ std::string effect_of(Purpose purpose) {
 const Site* Explainer::site_of(const Actor& actor) const {
   return actor.operation->is_kernel && sites_[actor.site].in_user_code ? &sites_[actor.site]
                                                                        : nullptr;
+}
+
+Finding Explainer::explain(const Suspect& suspect) const {
+  Suspect named = suspect;
+  if (const Site* site = site_of(suspect.actor))
+    named.array = as_reached_at(suspect.array, site->where, site->writes(), host_);
+  if (suspect.origin.array && suspect.origin.array->is_shared()) {
+    named.origin.array =
+        as_reached_at(suspect.origin.array, sites_[suspect.origin.read_at].where, false, host_);
+  }
+  Finding finding = explain_cause(named);
+  std::vector<report::Related> notes;
+  const auto add_callers = [&](std::span<const SourceLine> callers) {
+    for (const SourceLine& caller : callers)
+      notes.push_back({caller, tr("called from here", "从这里调用")});
+  };
+  add_callers(callers_of(suspect, finding));
+  const Site* other = suspect.other ? site_of(*suspect.other) : nullptr;
+  if (suspect.cause == Cause::UnsetUse && suspect.origin.read_at != kNoSite)
+    other = &sites_[suspect.origin.read_at];
+  for (report::Related& note : finding.related) {
+    notes.push_back(note);
+    if (other != nullptr && other->where == note.where)
+      add_callers(std::exchange(other, nullptr)->callers);
+  }
+  finding.related = std::move(notes);
+  return finding;
+}
+
+// A line in an accessor or a helper says little without the calls that led to it.
+std::span<const SourceLine> Explainer::callers_of(const Suspect& suspect,
+                                                  const Finding& finding) const {
+  const std::optional<SiteId> computed_at = suspect.origin.computed_at;
+  for (const Site* site : {computed_at ? &sites_[*computed_at] : nullptr, site_of(suspect.actor)}) {
+    if (site != nullptr && site->where == finding.where) return site->callers;
+  }
+  return {};
 }
 
 Finding Explainer::explain_cause(const Suspect& suspect) const {
@@ -161,11 +200,10 @@ Finding Explainer::stray_access(const Suspect& suspect) const {
                                   element_and_length(*array, stray, bytes, host_));
     finding.advice = overrun_advice(suspect);
   }
-  relate_allocation(finding, *array, host_);
-  const SourceLine launch = host_.line_of(suspect.actor.operation->site);
-  if (array->storage == Storage::DynamicShared && launch.line != 0) {
-    finding.related.push_back(
-        {launch, tr("this launch gives it {} bytes", "这次启动为它分配了 {} 字节", array->size)});
+  finding = with_allocation(*array, host_, std::move(finding));
+  if (array->storage == Storage::DynamicShared) {
+    relate(finding, host_.line_of(suspect.actor.operation->site),
+           tr("this launch gives it {} bytes", "这次启动为它分配了 {} 字节", array->size));
   }
   return finding;
 }
@@ -261,9 +299,8 @@ Finding Explainer::wild_access(const Suspect& suspect) const {
                         "指针从未赋值，或者下标大得离谱");
   }
   const SourceLine launch = host_.line_of(suspect.actor.operation->site);
-  if (launch.line != 0 && launch != finding.where) {
-    finding.related.push_back({launch, tr("the kernel was launched here", "核函数在这里启动")});
-  }
+  if (launch != finding.where)
+    relate(finding, launch, tr("the kernel was launched here", "核函数在这里启动"));
   return finding;
 }
 
@@ -288,8 +325,7 @@ Finding Explainer::misaligned(const Suspect& suspect) const {
       tr("a pointer cast to a {0}-byte type must be a multiple of {0}: pad rows and "
          "offsets to that, or use smaller accesses",
          "转换成 {0} 字节类型的指针必须是 {0} 的倍数：请把行长和偏移补齐，或改用更小的访问", size);
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::invalid_free(const Suspect& suspect) const {
@@ -330,7 +366,7 @@ Finding Explainer::unset_use(const Suspect& suspect) const {
     finding.related.push_back(
         {effect, tr("here the value {}", "这个值在这里{}", effect_of(suspect.purpose))});
   }
-  relate_allocation(finding, array, host_);
+  finding = with_allocation(array, host_, std::move(finding));
   if (array.is_private()) {
     finding.advice =
         tr("a local variable or array starts as junk: give it a value where it is declared, as in "
@@ -338,7 +374,7 @@ Finding Explainer::unset_use(const Suspect& suspect) const {
            "局部变量和局部数组一开始都是垃圾值：请在声明时赋初值，如 `float sum = 0;` 或 `int "
            "counts[8] = {{}};`");
   } else if (array.unset_source) {
-    relate_allocation(finding, *array.unset_source, host_);
+    finding = with_allocation(*array.unset_source, host_, std::move(finding));
     finding.advice = tr("it was copied from {0}, which was unset too: fill {0} before the copy",
                         "它复制自 {0}，而 {0} 也未赋值：请在复制之前先填好 {0}",
                         check::name_of(*array.unset_source, host_));

@@ -36,9 +36,8 @@ Finding explain_host_buffer(const BadHostBuffer& buffer, const ArrayPtr& pointee
                  "请让主机缓冲区的大小与复制的字节数一致；对指针 p 或 vector v，应传入 p 或 "
                  "v.data()，而不是它的地址");
   }
-  if (const SourceLine launch = host.line_of(buffer.replayed_at.value_or(0)); launch.line != 0) {
-    finding.related.push_back({launch, tr("the graph is launched here", "图在这里启动")});
-  }
+  relate(finding, host.line_of(buffer.replayed_at.value_or(0)),
+         tr("the graph is launched here", "图在这里启动"));
   return finding;
 }
 
@@ -66,8 +65,7 @@ Finding explain_freed_operand(const Operation& transfer, const Array& array, Hos
           tr("a graph keeps the addresses that it was made with: free the memory only after the "
              "graph's last launch, or update the graph",
              "图保存的是创建时的地址：请在图最后一次启动之后再释放，或者更新这个图")};
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 Finding explain_overlap(const Operation& copy, u64 distance, u64 bytes, Host& host) {
@@ -97,18 +95,16 @@ Finding explain_unwritten(const Operation& copy, const Region& from, u64 copied_
       "or copy only what was written",
       "在 GPU "
       "上它们是垃圾值：请检查网格大小和核函数的边界是否覆盖了每个元素，或者只复制写入过的部分");
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 Finding explain_escape(const Operation& operation, Host& host) {
-  const std::string work =
-      operation.is_kernel ? tr("kernel {}", "核函数 {}", operation.name) : operation.name;
   return {.kind = FindingKind::EscapedCapture,
           .where = host.line_of(operation.site),
           .message = tr("{} runs now, outside the capture that this thread has open, and will not "
                         "be in the graph",
-                        "{} 现在就会运行，它不在本线程正在进行的捕获之内，因此不会进入图中", work),
+                        "{} 现在就会运行，它不在本线程正在进行的捕获之内，因此不会进入图中",
+                        name_of(operation)),
           .advice =
               tr("pass it the stream that is being captured; if it is to run only once, move it "
                  "before cudaStreamBeginCapture",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/shadow/unwritten.h"
+#include "check/unset/origins.h"
 #include "memory/operand.h"
 
 // Puts into words what is wrong with a call of the host's.

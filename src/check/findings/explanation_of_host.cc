@@ -46,8 +46,7 @@ Finding Explainer::freed_while_in_use(const Array& array, const Actor& user,
              "the stream that uses it, or first wait for that stream",
              "释放内存池中的内存不会等待其他流：请用 cudaFreeAsync "
              "在使用它的流中释放，或先等待那个流")};
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::used_before_available(const Array& array, const Actor& user) const {
@@ -62,15 +61,13 @@ Finding Explainer::used_before_available(const Array& array, const Actor& user) 
              "stream that uses the memory, or make that stream wait for an event",
              "cudaMallocAsync "
              "要等它所在的流执行到那里才生效：请在使用这块内存的流中分配，或让那个流等待一个事件")};
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::missing_sync(const Array& array, const Actor& other, HostSite site) const {
   const Operation& operation = *other.operation;
   const std::string name = check::name_of(array, host_);
-  const std::string work =
-      operation.is_kernel ? tr("kernel {}", "核函数 {}", operation.name) : operation.name;
+  const std::string work = check::name_of(operation);
   Finding finding{
       .kind = FindingKind::MissingSync,
       .where = host_.line_of(site),
@@ -86,8 +83,7 @@ Finding Explainer::missing_sync(const Array& array, const Actor& other, HostSite
   if (finding.where.line == 0) finding.where = queued;
   finding.related.push_back({queued, tr("it was queued here, and nothing has waited for it since",
                                         "它在这里进入队列，此后没有任何调用等待它完成")});
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::host_fault(const Array& array, u64 address, HostSite site) const {
@@ -120,8 +116,7 @@ Finding Explainer::host_fault(const Array& array, u64 address, HostSite site) co
     finding.advice = tr("compare the index with the size that was allocated, which counts bytes",
                         "请对照分配的大小（以字节计）检查下标");
   }
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::leak(std::span<const ArrayPtr> arrays) const {

@@ -107,8 +107,7 @@ Finding Explainer::wrong_device(const exec::Fault& fault, const Operation& launc
              "请在启动之前调用 cudaSetDevice({0})，或用 cudaMemcpyPeer 复制数据，或在设备 {1} "
              "上调用 cudaDeviceEnablePeerAccess({0}, 0)；内存池则需要 cudaMemPoolSetAccess",
              array.device, launch.device)};
-  relate_allocation(finding, array, host_);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::kernel_abort(const exec::Fault& fault, const Operation& launch) const {

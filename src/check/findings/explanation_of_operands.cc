@@ -75,7 +75,7 @@ Finding explain_wild_operand(const Operation& call, const Operand& operand, cons
            call.name, operand.name, name_of(*nearest, host));
     finding.advice = tr("free the memory only after the last call that uses it",
                         "请在最后一次用到它的调用之后再释放");
-    relate_allocation(finding, *nearest, host);
+    finding = with_allocation(*nearest, host, std::move(finding));
   } else if (nearest) {
     return explain_stray_operand(call, operand, *nearest, host);
   } else {
@@ -106,8 +106,7 @@ Finding explain_stray_operand(const Operation& call, const Operand& operand, con
         use_of(call, operand, operand.writes(), element_and_length(array, stray, bytes, host));
     finding.advice = shape_of(operand);
   }
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 Finding explain_shared_operand(const Operation& call, const Operand& operand, const Array& array,
@@ -122,8 +121,7 @@ Finding explain_shared_operand(const Operation& call, const Operand& operand, co
       .advice = tr("a GPU writes some of the result while it still reads the rest: give {} memory "
                    "of its own",
                    "GPU 在写入一部分结果时还在读取其余部分：请为 {} 单独分配内存", operand.name)};
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 Finding explain_unset_operand(const Operation& call, const Operand& operand, const Array& array,
@@ -152,8 +150,7 @@ Finding explain_unset_operand(const Operation& call, const Operand& operand, con
     finding.advice = tr("cudaMalloc leaves junk: copy the data to the device before this call",
                         "cudaMalloc 留下的是垃圾值：请在这次调用之前把数据复制到设备");
   }
-  relate_allocation(finding, array, host);
-  return finding;
+  return with_allocation(array, host, std::move(finding));
 }
 
 }  // namespace warplab::check

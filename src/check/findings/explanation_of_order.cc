@@ -110,7 +110,7 @@ Finding Explainer::hang(const Suspect& suspect, const std::string& stuck, u64 st
          "change it",
          "核函数永远无法结束：它在等待 {}发生变化，但没有任何正在运行的线程会改变它",
          element_of(*suspect.array, suspect.address, element_bytes(suspect.actor), host_));
-  relate_allocation(finding, *suspect.array, host_);
+  finding = with_allocation(*suspect.array, host_, std::move(finding));
   finding.advice =
       started < blocks
           ? tr("only {} of the {} blocks have started, as the GPU is full: if these wait for the "

@@ -123,7 +123,7 @@ Finding Explainer::race(const Suspect& suspect) const {
   finding.related.push_back(
       {line_of(theirs),
        tr("{} {} it here", "{} 在这里{}它", name_of(theirs, across_streams), verb_of(theirs))});
-  relate_allocation(finding, array, host_);
+  finding = with_allocation(array, host_, std::move(finding));
   finding.advice = race_advice(suspect);
   return finding;
 }

@@ -82,21 +82,29 @@ std::string element_and_length(const Array& array, u64 address, u32 element_byte
   return tr("{}, which has {}", "{}，而它只有 {} 个元素", element, array.size / element_bytes);
 }
 
-void relate_allocation(Finding& finding, const Array& array, Host& host) {
-  const auto relate = [&](const SourceLine& where, const std::string& message) {
-    if (where.line != 0) finding.related.push_back({where, message});
-  };
+std::string name_of(const Operation& operation) {
+  return operation.is_kernel ? tr("kernel {}", "核函数 {}", operation.name) : operation.name;
+}
+
+void relate(Finding& finding, const SourceLine& where, std::string message) {
+  if (where.line != 0) finding.related.push_back({where, std::move(message)});
+}
+
+Finding with_allocation(const Array& array, Host& host, Finding finding) {
   const std::string name = name_of(array, host);
   if (array.freed_at) {
-    relate(host.line_of(*array.freed_at), tr("{} was freed here", "{} 在这里被释放", name));
+    relate(finding, host.line_of(*array.freed_at),
+           tr("{} was freed here", "{} 在这里被释放", name));
   }
-  if (!array.allocated_at || !array.symbol.empty()) return;
+  if (!array.allocated_at || !array.symbol.empty()) return finding;
   const SourceLine named = allocation_name(array, host).where;
-  relate(named, tr("{} was allocated here, with {} bytes", "{} 在这里分配，大小为 {} 字节", name,
-                   array.size));
+  relate(finding, named,
+         tr("{} was allocated here, with {} bytes", "{} 在这里分配，大小为 {} 字节", name,
+            array.size));
   // A comment on this line can accept the finding.
   const SourceLine call = host.line_of(*array.allocated_at);
-  if (call != named) relate(call, tr("by way of this call", "实际的分配由这个调用完成"));
+  if (call != named) relate(finding, call, tr("by way of this call", "实际的分配由这个调用完成"));
+  return finding;
 }
 
 }  // namespace warplab::check

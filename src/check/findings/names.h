@@ -16,8 +16,13 @@ std::string element_of(const Array& array, u64 address, u32 element_bytes, Host&
 // The same with the array's length: "element 1000 of d_out, which has 1000".
 std::string element_and_length(const Array& array, u64 address, u32 element_bytes, Host& host);
 
+// "kernel scan", or "cudaMemcpyAsync".
+std::string name_of(const Operation& operation);
+
+// Adds a line that bears on the finding, unless it is unknown.
+void relate(Finding& finding, const SourceLine& where, std::string message);
 // Adds the lines that allocated and freed the array, where they are known.
-void relate_allocation(Finding& finding, const Array& array, Host& host);
+[[nodiscard]] Finding with_allocation(const Array& array, Host& host, Finding finding);
 
 // What the program calls an allocation, and the line that says so.
 struct AllocationName {

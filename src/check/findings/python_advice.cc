@@ -34,11 +34,6 @@ bool follows_pytorch(SourceLine at, Host& host) {
   return false;
 }
 
-void advise_for_pytorch(Finding& finding) {
-  replace_words(finding.advice, "cudaDeviceSynchronize()", "torch.cuda.synchronize()");
-  replace_words(finding.advice, "cudaStreamWaitEvent", "Stream.wait_event");
-}
-
 void advise_for_triton(Finding& finding) {
   const bool is_between_streams = finding.advice.contains("cudaStreamWaitEvent");
   if (finding.kind == FindingKind::OutOfBounds) {
@@ -58,22 +53,22 @@ void advise_for_triton(Finding& finding) {
   }
 }
 
-void advise_for_numba(Finding& finding) {
-  replace_words(finding.advice, "`if (i < n)`", "`if i < n:`");
-  replace_words(finding.advice, "`if (x < width && y < height)`", "`if x < width and y < height:`");
-  replace_words(finding.advice, "__syncthreads()", "cuda.syncthreads()");
-  replace_words(finding.message, "__syncthreads()", "cuda.syncthreads()");
-  replace_words(finding.advice, "atomicAdd", "cuda.atomic.add");
-}
-
 }  // namespace
 
 void advise_for_python(Finding& finding, Host& host) {
   const Dialect dialect = finding.culprit ? dialect_at(finding.where, host) : Dialect::Other;
   if (dialect == Dialect::Triton) advise_for_triton(finding);
-  if (dialect == Dialect::Numba) advise_for_numba(finding);
-  if (dialect != Dialect::Numba && follows_pytorch(finding.where, host))
-    advise_for_pytorch(finding);
+  if (dialect == Dialect::Numba) {
+    replace_words(finding.advice, "`if (i < n)`", "`if i < n:`");
+    replace_words(finding.advice, "`if (x < width && y < height)`",
+                  "`if x < width and y < height:`");
+    replace_words(finding.advice, "__syncthreads()", "cuda.syncthreads()");
+    replace_words(finding.message, "__syncthreads()", "cuda.syncthreads()");
+    replace_words(finding.advice, "atomicAdd", "cuda.atomic.add");
+  } else if (follows_pytorch(finding.where, host)) {
+    replace_words(finding.advice, "cudaDeviceSynchronize()", "torch.cuda.synchronize()");
+    replace_words(finding.advice, "cudaStreamWaitEvent", "Stream.wait_event");
+  }
 }
 
 }  // namespace warplab::check

@@ -1,4 +1,4 @@
-#include "check/shadow/unwritten.h"
+#include "check/unset/origins.h"
 
 #include <bit>
 
