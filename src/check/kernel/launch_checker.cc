@@ -119,20 +119,15 @@ void LaunchChecker::check_each_thread(const exec::View& context, const exec::Acc
 
 WARPLAB_INLINE RegionAccess LaunchChecker::within(const Target& target, const exec::Access& access,
                                                   SiteId site, Span span, bool whole_block) {
-  exec::Addresses offsets = access.addresses;
-  const Shape* shape = state_.shape_of(offsets, whole_block);
+  exec::Addresses addresses = access.addresses;
+  const Shape* shape = state_.shape_of(addresses, whole_block);
   return {.access = access,
           .site = site,
           .facts = state_.device.sites[site],
           .region = *target.region,
           .visit = target.visit,
-          .footprint = {.threads = access.threads,
-                        .whole_block = whole_block,
-                        .size = access.size,
-                        .offsets = {offsets.base - target.origin, offsets.offsets, offsets.pattern,
-                                    offsets.mask},
-                        .shape = shape,
-                        .span = {span.begin - target.origin, span.end - target.origin}},
+          .footprint = Footprint::from(target.origin, access.threads, access.size, addresses, span,
+                                       whole_block, shape),
           .owner = target.owner};
 }
 

@@ -4,12 +4,6 @@
 namespace warplab::check {
 namespace {
 
-bool uses_async_proxy(const lower::Program& program) {
-  return any_instruction(program, [](const lower::Instruction& instruction) {
-    return instruction.has(Mod::MmaAsync, Mod::Bulk);
-  });
-}
-
 KernelNotes& notes_for(DeviceState& device, const exec::Kernel& kernel, u32 dynamic_bytes) {
   KernelNotes& notes =
       device.kernels[{&kernel, kernel.program().instruction_count, kernel.info().name}];
@@ -21,7 +15,8 @@ KernelNotes& notes_for(DeviceState& device, const exec::Kernel& kernel, u32 dyna
   if (notes.shared.empty()) {
     notes.sites.resize(kernel.program().instruction_count);
     notes.roles = find_roles(kernel.program());
-    notes.has_async_proxy = uses_async_proxy(kernel.program());
+    notes.has_async_proxy = any_instruction(
+        kernel.program(), [](const auto& each) { return each.has(Mod::MmaAsync, Mod::Bulk); });
     for (const auto& variable : layout.variables) {
       notes.shared.push_back(array_of(variable, Storage::Shared, variable.size));
     }
@@ -193,7 +188,7 @@ Suspect* LaunchState::suspect(Cause cause, SiteId site, unsigned thread, const A
     entry = suspects_by_key_.emplace(key, &suspects.back()).first;
   }
   exec::ThreadSet& counted = block->counted[entry->second];
-  if ((counted.lanes(thread / exec::kWarpSize) >> thread % exec::kWarpSize & 1) == 0) {
+  if (!contains(counted, thread)) {
     counted.add_thread(thread);
     ++entry->second->threads;
   }

@@ -33,12 +33,8 @@ LightWatch::Touch* LightWatch::touch_at(u64 address) {
 void LightWatch::note(Touch& touch, const exec::Access& access, const exec::ThreadSet& threads,
                       Span span) {
   Region& region = *touch.region;
-  const u64 origin = region.array->address;
-  Footprint footprint{.threads = threads,
-                      .size = access.size,
-                      .offsets = access.addresses,
-                      .span = {span.begin - origin, span.end - origin}};
-  footprint.offsets.base -= origin;
+  const auto footprint =
+      Footprint::from(region.array->address, threads, access.size, access.addresses, span);
   const bool reads = access.kind == AccessKind::Read;
   Traffic& traffic = reads ? touch.read : touch.written;
   traffic.span.cover(footprint.span);

@@ -203,8 +203,7 @@ class RaceCheck {
 
   bool comes_after(const Turn& turn, unsigned other, Tick tick, unsigned thread, Need need) const {
     if (turn.launch == state_.primary) {
-      const exec::LaneMask waited = state_.block->after_primary.lanes(thread / kWarpSize);
-      if ((waited >> thread % kWarpSize & 1) != 0) return true;
+      if (contains(state_.block->after_primary, thread)) return true;
     } else if (turn.launch != state_.launch &&
                device_.timeline.orders(*turn.launch, *state_.launch)) {
       return true;
@@ -269,10 +268,9 @@ class RaceCheck {
 
     const u64 offset = footprint_.offsets[thread];
     // Memory does not yet hold what the other threads of this same instruction store.
-    const bool alongside =
-        earlier.tick == act_.stamp.tick && earlier.site == act_.stamp.site && other < thread &&
-        footprint_.offsets[other] == offset &&
-        (footprint_.threads.lanes(other / kWarpSize) >> other % kWarpSize & 1) != 0;
+    const bool alongside = earlier.tick == act_.stamp.tick && earlier.site == act_.stamp.site &&
+                           other < thread && footprint_.offsets[other] == offset &&
+                           contains(footprint_.threads, other);
     for (u64 at = bytes.begin; at < bytes.end; ++at) {
       if ((earlier.bytes >> at % kWordBytes & 1) == 0) continue;
       const std::byte held = alongside ? byte_from(other, at - offset) : access_.region.bytes[at];

@@ -3,9 +3,20 @@
 #include <algorithm>
 
 namespace warplab::check {
+namespace {
 
 using exec::kWarpSize;
 using exec::LaneMask;
+
+// Gives each of the lanes all that any of them knows.
+template <class Knowledge>
+void share(std::vector<Knowledge>& by_thread, unsigned warp, LaneMask lanes) {
+  Knowledge all;
+  for (const unsigned lane : SetBits(lanes)) all.extend(by_thread[warp * kWarpSize + lane]);
+  for (const unsigned lane : SetBits(lanes)) by_thread[warp * kWarpSize + lane] = all;
+}
+
+}  // namespace
 
 void BlockOrder::restart(u64 serial, unsigned threads) {
   serial_ = serial;
@@ -20,13 +31,13 @@ void BlockOrder::restart(u64 serial, unsigned threads) {
 void BlockOrder::pass_barrier(Tick now) {
   barrier_ = now;
   fence_before_barrier_ = latest_fence_;
-  for (const Links& links : links_) block_links_.add(links);
+  for (const Links& links : links_) block_links_.extend(links);
   links_.clear();
 }
 
 void BlockOrder::join_lanes(unsigned warp, LaneMask lanes, LaneMask live, Tick now) {
-  if (!fences_.empty()) share_fences(warp, lanes);
-  if (!links_.empty()) share_links(warp, lanes);
+  if (!fences_.empty()) share(fences_, warp, lanes);
+  if (!links_.empty()) share(links_, warp, lanes);
   if ((live & ~lanes) == 0) {
     warps_[warp] = now;
     return;
@@ -45,19 +56,7 @@ void BlockOrder::join_lanes(unsigned warp, LaneMask lanes, LaneMask live, Tick n
 
 void BlockOrder::exchange(unsigned warp, LaneMask lanes, Tick now) {
   exchanges_[warp] = now;
-  if (!links_.empty()) share_links(warp, lanes);
-}
-
-void BlockOrder::share_fences(unsigned warp, LaneMask lanes) {
-  Reach fenced;
-  for (const unsigned lane : SetBits(lanes)) fenced.extend(fences_[warp * kWarpSize + lane]);
-  for (const unsigned lane : SetBits(lanes)) fences_[warp * kWarpSize + lane] = fenced;
-}
-
-void BlockOrder::share_links(unsigned warp, LaneMask lanes) {
-  Links seen;
-  for (const unsigned lane : SetBits(lanes)) seen.add(links_[warp * kWarpSize + lane]);
-  for (const unsigned lane : SetBits(lanes)) links_[warp * kWarpSize + lane] = seen;
+  if (!links_.empty()) share(links_, warp, lanes);
 }
 
 void BlockOrder::fence(const exec::ThreadSet& threads, Reach reach) {
@@ -95,8 +94,8 @@ void BlockOrder::release(Signals& signals, Signals::Key key, unsigned thread, Re
   for (unsigned lane = 0; lane < kWarpSize && !lanes_.empty(); ++lane) {
     include(warp * kWarpSize + lane, lanes_[thread][lane]);
   }
-  signal->links.add(block_links_);
-  if (!links_.empty()) signal->links.add(links_[thread]);
+  signal->links.extend(block_links_);
+  if (!links_.empty()) signal->links.extend(links_[thread]);
 }
 
 void BlockOrder::acquire(unsigned thread, Link link) {

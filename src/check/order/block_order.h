@@ -40,9 +40,6 @@ class BlockOrder {
  private:
   using LaneTicks = std::array<Tick, exec::kWarpSize>;
 
-  void share_fences(unsigned warp, exec::LaneMask lanes);
-  void share_links(unsigned warp, exec::LaneMask lanes);
-
   u64 serial_ = 0;
   unsigned threads_ = 0;
   Tick barrier_ = 0;

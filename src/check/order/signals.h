@@ -53,7 +53,7 @@ class Links {
   void fence(Reach reach) {
     for (Link& link : links_) link.acquired.extend(reach.before(link.tick));
   }
-  void add(const Links& others) {
+  void extend(const Links& others) {
     for (const Link link : others.links_) add(link);
   }
   void clear() { links_.clear(); }

@@ -61,11 +61,8 @@ void Timeline::finish(u64 id) {
     parent->final_clock = ChainClock::join(std::array{parent->final_clock, operation->final_clock});
   }
   if (operation->signals_host) host_waited({&id, 1});
-  if (operations_.size() > kMostOperations) forget_oldest();
-}
-
-// A program that never waits must not fill the memory. Races with what is forgotten go unseen.
-void Timeline::forget_oldest() {
+  if (operations_.size() <= kMostOperations) return;
+  // A program that never waits must not fill the memory. Races with what is forgotten go unseen.
   const auto oldest =
       std::ranges::find_if(operations_, [](const auto& entry) { return entry.second->finished; });
   if (oldest != operations_.end()) host_waited(std::array{oldest->first});

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <set>
-
 #include <utility>
 #include <vector>
 
@@ -111,7 +110,6 @@ class Timeline {
   };
 
   u32 chain_for(const ChainClock& clock, std::span<const OperationPtr> predecessors);
-  void forget_oldest();
 
   Tick now_ = 1;
   std::map<u64, OperationPtr> operations_;

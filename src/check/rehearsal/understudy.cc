@@ -72,14 +72,8 @@ WARPLAB_INLINE bool Understudy::note(const exec::Access& access, const Site& fac
 
   Notes& to = *known.notes;
   const Region& region = *to.visit->region;
-  const u64 origin = known.within.begin;
-  Footprint footprint{.threads = access.threads,
-                      .whole_block = whole_block,
-                      .size = access.size,
-                      .offsets = addresses,
-                      .shape = shape,
-                      .span = {span.begin - origin, span.end - origin}};
-  footprint.offsets.base -= origin;
+  auto footprint = Footprint::from(known.within.begin, access.threads, access.size, addresses, span,
+                                   whole_block, shape);
   (facts.is_strong() ? to.has_atomics : to.has_others) = true;
   if (facts.kind != AccessKind::Write && !region.unset.all_set() &&
       !region.unset.all_set(footprint))

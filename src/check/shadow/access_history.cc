@@ -26,8 +26,7 @@ void AccessHistory::begin_period(Tick now, bool forget) {
   claims_.clear();
   cells_.begin_period();
   period_ = now;
-  logging_ = true;
-  logs_updates_ = false;
+  mode_ = Mode::LogsPlain;
   summed_ = claimed_ = 0;
   interleaves_ = false;
   read_ = written_ = all_written_ = not_atomic_ = {};
@@ -66,8 +65,8 @@ void AccessHistory::drop_retired(std::list<AccessLog>::iterator old) {
 
 std::optional<AccessHistory::Period> AccessHistory::save(u64 most_bytes) const {
   if (log_.bytes() > most_bytes) return std::nullopt;
-  Period saved{log_, {}, logging_, interleaves_, all_written_, not_atomic_};
-  if (logging_) return saved;
+  Period saved{log_, {}, mode_ == Mode::LogsPlain, interleaves_, all_written_, not_atomic_};
+  if (saved.logging) return saved;
   auto stamps = cells_.whole_words_since(period_, most_bytes / sizeof(Cells::Stamped));
   if (!stamps) return std::nullopt;
   saved.stamps = std::move(*stamps);
@@ -97,7 +96,7 @@ void AccessHistory::go_back_to(const Position& earlier) {
 }
 
 void AccessHistory::merge_periods() {
-  if (logging_) spread_log();
+  if (mode_ == Mode::LogsPlain) spread_log();
   period_ = 0;
   all_written_ = not_atomic_ = {0, size_};
 }
@@ -126,10 +125,9 @@ bool AccessHistory::try_log_carefully(const Footprint& footprint, const Act& act
 
 bool AccessHistory::try_log_update(const Footprint& footprint, const Act& act) {
   constexpr u64 kMostBytes = u64{4} << 20;
-  const bool is_first = logging_ && log_.entries().empty();
-  if (!(is_first || logs_updates_) || log_.bytes() >= kMostBytes) return false;
-  logging_ = false;
-  logs_updates_ = true;
+  const bool is_first = mode_ == Mode::LogsPlain && log_.entries().empty();
+  if (!(is_first || mode_ == Mode::LogsUpdates) || log_.bytes() >= kMostBytes) return false;
+  mode_ = Mode::LogsUpdates;
   log_.add(footprint, act);
   all_written_.cover(footprint.span);
   return true;
@@ -200,7 +198,7 @@ void AccessHistory::spread_log() {
   const auto replay = [&](const AccessLog& log) {
     for (const Entry& entry : log.entries()) {
       log.unpack(entry, [&](const Footprint& footprint, Act act) {
-        act.updates = logs_updates_;
+        act.updates = mode_ == Mode::LogsUpdates;
         cells_.record_harmless(footprint, act);
       });
     }
@@ -208,12 +206,12 @@ void AccessHistory::spread_log() {
   for (; !retired_.empty(); retired_.pop_front()) replay(retired_.front());
   retired_bytes_ = retired_writers_ = 0;
   replay(log_);
-  if (!std::exchange(logs_updates_, false)) {
+  if (mode_ == Mode::LogsPlain) {
     for (const Entry& entry : log_.entries()) not_atomic_.cover(entry.span);
   }
   if (log_.bytes() > kSmallestLogBytes) log_ = {};
   log_.clear();
-  logging_ = false;
+  mode_ = Mode::InCells;
 }
 
 bool AccessHistory::note_in_cells(Span span, bool writes, bool atomic) {

@@ -44,7 +44,7 @@ class AccessHistory {
 
   // For a plain access. Returns false if it must go into the cells.
   WARPLAB_INLINE bool try_log(const Footprint& footprint, const Act& act) {
-    if (!logging_) return false;
+    if (mode_ != Mode::LogsPlain) return false;
     if (act.stamp.writes != 0 || footprint.shape == nullptr ||
         footprint.span.overlaps(all_written_)) {
       return try_log_carefully(footprint, act);
@@ -69,7 +69,7 @@ class AccessHistory {
 
   // Spreads the log.
   Cells& cells() {
-    if (logging_ || logs_updates_) spread_log();
+    if (mode_ != Mode::InCells) spread_log();
     return cells_;
   }
   // Call for each access that goes into the cells. Returns false if no stamp there can conflict.
@@ -78,6 +78,8 @@ class AccessHistory {
 
  private:
   using Entry = AccessLog::Entry;
+  // Where the period's accesses are kept. A log holds only plain ones, or only atomics.
+  enum class Mode : u8 { LogsPlain, LogsUpdates, InCells };
 
   static constexpr u64 kSmallestLogBytes = u64{128} << 10;
 
@@ -98,9 +100,7 @@ class AccessHistory {
 
   u64 size_;
   Tick period_ = 0;
-  bool logging_ = true;
-  // In place of that: the log holds only atomics.
-  bool logs_updates_ = false;
+  Mode mode_ = Mode::LogsPlain;
   AccessLog log_;
   // Those of earlier periods, oldest first.
   std::list<AccessLog> retired_;

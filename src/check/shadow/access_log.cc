@@ -49,8 +49,7 @@ bool AccessLog::covers(const Entry& entry, const Footprint& footprint) const {
   const u32* next = &offsets_[entry.base];
   return threads_of(entry).all_of([&](unsigned thread) {
     const u64 offset = entry.span.begin + *next++;
-    const exec::LaneMask lanes = footprint.threads.lanes(thread / exec::kWarpSize);
-    return (lanes >> thread % exec::kWarpSize & 1) == 0 || offset == footprint.offsets[thread];
+    return !contains(footprint.threads, thread) || offset == footprint.offsets[thread];
   });
 }
 

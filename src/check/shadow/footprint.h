@@ -1,9 +1,47 @@
 #pragma once
 
-#include "check/shadow/shapes.h"
+#include <map>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "check/shadow/span.h"
 #include "exec/memory/addresses.h"
+#include "exec/values/thread_set.h"
 
 namespace warplab::check {
+
+// A pattern of addresses for a whole block, which outlives its launch.
+class Shape {
+ public:
+  explicit Shape(std::span<const i64> offsets);
+
+  // By thread.
+  std::span<const i64> offsets() const { return offsets_; }
+  const exec::ThreadSet& threads() const { return threads_; }
+  // The least distance between two threads' addresses.
+  u64 spacing() const { return spacing_; }
+  // The stretches that are covered if each thread takes `size` bytes, counted from the lowest.
+  std::span<const Span> runs(u32 size) const;
+
+ private:
+  std::vector<i64> offsets_;
+  exec::ThreadSet threads_;
+  u64 spacing_ = ~u64{0};
+  mutable std::map<u32, std::vector<Span>> runs_by_size_;
+};
+
+// Equal shapes are one object.
+class Shapes {
+ public:
+  // Null once too many are kept.
+  const Shape* intern(std::span<const i64> offsets);
+
+ private:
+  std::unordered_multimap<std::size_t, std::unique_ptr<Shape>> shapes_;
+  std::size_t offsets_kept_ = 0;
+};
 
 // ThreadSet::for_each, with a plain loop over each full warp.
 template <class Visit>
@@ -16,6 +54,10 @@ WARPLAB_INLINE void for_each_thread(const exec::ThreadSet& threads, Visit visit)
       for (const unsigned lane : SetBits(threads.lanes(warp))) visit(first + lane);
     }
   }
+}
+
+inline bool contains(const exec::ThreadSet& threads, unsigned thread) {
+  return (threads.lanes(thread / exec::kWarpSize) >> thread % exec::kWarpSize & 1) != 0;
 }
 
 inline bool is_single(const exec::ThreadSet& threads) {
@@ -36,6 +78,14 @@ struct Footprint {
   const Shape* shape = nullptr;
   // From the lowest byte to the highest.
   Span span;
+
+  // Of addresses in an array whose first byte is at `origin`.
+  WARPLAB_INLINE static Footprint from(u64 origin, const exec::ThreadSet& threads, u32 size,
+                                       exec::Addresses addresses, Span span,
+                                       bool whole_block = false, const Shape* shape = nullptr) {
+    addresses.base -= origin;
+    return {threads, whole_block, size, addresses, shape, {span.begin - origin, span.end - origin}};
+  }
 
   // What is added to the shape's offsets.
   u64 base() const {

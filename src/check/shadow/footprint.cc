@@ -1,4 +1,4 @@
-#include "check/shadow/shapes.h"
+#include "check/shadow/footprint.h"
 
 #include <algorithm>
 #include <string_view>
