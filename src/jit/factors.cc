@@ -5,7 +5,6 @@
 
 #include "exec/memory/addresses.h"
 #include "lower/data_flow.h"
-#include "lower/search.h"
 
 namespace warplab::jit {
 namespace {

@@ -35,8 +35,9 @@ void Outline::add_nodes(const exec::Kernel& kernel, u32 activation) {
     nodes.push_back({activation, &block, kernel.start_of(block.id)});
     const std::size_t count = block.instructions.size();
     if (count < 2 || !block.instructions[count - 2].is(lower::Opcode::Call)) continue;
-    const exec::Op& call = first_instruction(nodes[node].first)[count - 2];
-    const std::optional<u32> callee = add_call(kernel, activation, call);
+    const exec::Op* first = nodes[node].first;
+    if (first->instruction == nullptr) ++first;
+    const std::optional<u32> callee = add_call(kernel, activation, first[count - 2]);
     nodes[node].callee = callee;
     if (callee) add_nodes(kernel, *callee);
   }

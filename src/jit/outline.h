@@ -48,9 +48,4 @@ struct Outline {
 // The basic blocks of the kernel's own function at which the interpreter may hand a block over.
 std::vector<u32> entry_blocks(const lower::Function& kernel);
 
-// The op of a basic block's first instruction.
-inline const exec::Op* first_instruction(const exec::Op* start) {
-  return start->instruction == nullptr ? start + 1 : start;
-}
-
 }  // namespace warplab::jit

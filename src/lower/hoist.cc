@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lower/usage.h"
+#include "lower/data_flow.h"
 
 namespace warplab::lower {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/decode.h"
+#include "lower/search.h"
 #include "lower/transforms.h"
 #include "support/language.h"
 
@@ -11,11 +12,9 @@ namespace {
 
 void apply_rewrite(Rewrite rewrite, Function& function) {
   rewrite(function);
-  for (BasicBlock& block : function.blocks) {
-    for (Instruction& instruction : block.instructions) {
-      if (instruction.is(Opcode::Probe) && instruction.added_by == nullptr)
-        instruction.added_by = rewrite;
-    }
+  for (Instruction& instruction : instructions_of(function)) {
+    if (instruction.is(Opcode::Probe) && instruction.added_by == nullptr)
+      instruction.added_by = rewrite;
   }
 }
 

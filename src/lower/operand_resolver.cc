@@ -20,7 +20,10 @@ void OperandResolver::resolve(const ptx::Operand& operand, std::optional<ptx::Ty
   } else if (operand.kind == Written::Sink) {
     into.push_back({.kind = Operand::Kind::Sink});
   } else if (operand.kind == Written::Address && !operand.items.empty()) {
-    resolve_address(operand.items[0], into);
+    ptx::Operand base = operand.items[0];
+    const u64 offset = std::exchange(base.bits, 0);
+    resolve(base, std::nullopt, into);
+    if (!into.empty()) into.back().bits += offset;
     for (const ptx::Operand& item : std::span(operand.items).subspan(1)) resolve(item, type, into);
     if (into.size() > first) into[first].is_address = true;
   } else if (operand.kind == Written::Vector) {
@@ -28,12 +31,6 @@ void OperandResolver::resolve(const ptx::Operand& operand, std::optional<ptx::Ty
   } else {
     into.push_back(Operand::immediate(type ? ptx::literal_bits(operand, *type) : operand.bits));
   }
-}
-
-void OperandResolver::resolve_address(ptx::Operand base, std::vector<Operand>& into) {
-  const u64 offset = std::exchange(base.bits, 0);
-  resolve(base, std::nullopt, into);
-  if (!into.empty()) into.back().bits += offset;
 }
 
 void OperandResolver::resolve_name(const ptx::Operand& operand, std::vector<Operand>& into) {

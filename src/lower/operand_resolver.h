@@ -28,7 +28,6 @@ class OperandResolver {
   std::string complaint;
 
  private:
-  void resolve_address(ptx::Operand base, std::vector<Operand>& into);
   void resolve_name(const ptx::Operand& operand, std::vector<Operand>& into);
   std::optional<u64> symbol_address(std::string_view name,
                                     const std::optional<Declared>& declared) const;

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "lower/usage.h"
+#include "lower/data_flow.h"
 
 namespace warplab::lower {
 namespace {
@@ -58,6 +58,13 @@ std::optional<Instruction> take_definition(std::vector<Instruction>& earlier,
   return definition;
 }
 
+// `sum` as an instruction that multiplies `a` by `b` in place of its source `side`.
+Instruction with_product(Instruction sum, std::size_t side, Form form, Operand a, Operand b) {
+  sum.form = std::move(form);
+  sum.sources = {a, b, sum.sources[1 - side]};
+  return sum;
+}
+
 // Each of these appends one instruction for `sum` and the product at its source `side`, if it can.
 
 bool fuse_floats(Function& function, std::vector<Instruction>& earlier, const Instruction& sum,
@@ -68,9 +75,8 @@ bool fuse_floats(Function& function, std::vector<Instruction>& earlier, const In
         return is_fusable(found) && found.form == recast(sum.form, Opcode::Mul);
       });
   if (!product) return false;
-  Instruction fused = sum;
-  fused.form = recast(sum.form, Opcode::Fma, {Mod::Rn});
-  fused.sources = {product->sources[0], product->sources[1], sum.sources[1 - side]};
+  Instruction fused = with_product(sum, side, recast(sum.form, Opcode::Fma, {Mod::Rn}),
+                                   product->sources[0], product->sources[1]);
   if (sum.is(Opcode::Sub)) {
     Operand& negative = fused.sources[side == 0 ? 2 : 0];
     const Operand negated = function.new_register(sum.results[0].width);
@@ -92,10 +98,9 @@ bool fuse_integers(Function& /*function*/, std::vector<Instruction>& earlier,
   });
   if (!product) return false;
   if (!wide) product->sources[1].bits = u64{1} << product->sources[1].bits;
-  Instruction fused = sum;
-  fused.form = wide ? recast(product->form, Opcode::Mad) : Form{Opcode::Mad, {Mod::Lo, Mod::S32}};
-  fused.sources = {product->sources[0], product->sources[1], sum.sources[1 - side]};
-  earlier.push_back(std::move(fused));
+  const Form mad =
+      wide ? recast(product->form, Opcode::Mad) : Form{Opcode::Mad, {Mod::Lo, Mod::S32}};
+  earlier.push_back(with_product(sum, side, mad, product->sources[0], product->sources[1]));
   return true;
 }
 
@@ -129,33 +134,39 @@ bool fuse_extension(Function& function, std::vector<Instruction>& earlier, const
                        .sources = {std::exchange(index, masked), Operand::immediate(*mask)},
                        .location = sum.location});
   }
-  Instruction fused = sum;
-  fused.form = {Opcode::Mad, {Mod::Wide, Mod::U32}};
-  fused.sources = {index, Operand::immediate(1), sum.sources[1 - side]};
-  earlier.push_back(std::move(fused));
+  earlier.push_back(
+      with_product(sum, side, {Opcode::Mad, {Mod::Wide, Mod::U32}}, index, Operand::immediate(1)));
   return true;
 }
 
-void fuse_sums(Function& function, decltype(fuse_floats) fuse) {
+// Drops each instruction whose work `absorb` has given to the earlier ones of its block.
+void absorb_instructions(Function& function, auto absorb) {
   const Usage usage(function);
   for (BasicBlock& block : function.blocks) {
     std::vector<Instruction> kept;
     for (Instruction& instruction : block.instructions) {
-      const bool is_sum =
-          (instruction.is(Opcode::Add, Opcode::Sub)) && instruction.sources.size() == 2;
-      const auto fuses = [&](std::size_t side) {
-        return usage.has_one_writer_and_reader(instruction.sources[side]) &&
-               fuse(function, kept, instruction, side, usage);
-      };
-      if (!is_sum || !(fuses(0) || fuses(1))) kept.push_back(std::move(instruction));
+      if (!absorb(kept, instruction, usage)) kept.push_back(std::move(instruction));
     }
     block.instructions = std::move(kept);
   }
 }
 
-bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy) {
+void fuse_sums(Function& function, decltype(fuse_floats) fuse) {
+  absorb_instructions(function, [&](auto& earlier, const Instruction& sum, const Usage& usage) {
+    const auto fuses = [&](std::size_t side) {
+      return usage.has_one_writer_and_reader(sum.sources[side]) &&
+             fuse(function, earlier, sum, side, usage);
+    };
+    return sum.is(Opcode::Add, Opcode::Sub) && sum.sources.size() == 2 && (fuses(0) || fuses(1));
+  });
+}
+
+bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy,
+                         const Usage& usage) {
+  if (!copy.is(Opcode::Mov) || copy.results.size() != 1 || copy.sources.size() != 1) return false;
   const Operand& from = copy.sources[0];
   const Operand& to = copy.results[0];
+  if (!usage.has_one_writer_and_reader(from)) return false;
   const std::span<Instruction> since = since_definition(earlier, from);
   if (since.empty() || !to.is_register() || to.width != from.width) return false;
   if (mentions(since[0].results, to)) return false;
@@ -168,10 +179,6 @@ bool redirect_definition(std::span<Instruction> earlier, const Instruction& copy
   return true;
 }
 
-bool ignores_nan_bits(const Instruction& reader) {
-  return reader.has(ptx::kQuietsNans) && reader.type() == ptx::Type::F32;
-}
-
 }  // namespace
 
 void contract_multiply_adds(Function& function) { fuse_sums(function, fuse_floats); }
@@ -181,20 +188,7 @@ void fuse_address_arithmetic(Function& function) {
   fuse_sums(function, fuse_extension);
 }
 
-void remove_copies(Function& function) {
-  const Usage usage(function);
-  for (BasicBlock& block : function.blocks) {
-    std::vector<Instruction> kept;
-    for (Instruction& instruction : block.instructions) {
-      const bool is_copy = instruction.is(Opcode::Mov) && instruction.results.size() == 1 &&
-                           instruction.sources.size() == 1 &&
-                           usage.has_one_writer_and_reader(instruction.sources[0]);
-      if (!is_copy || !redirect_definition(kept, instruction))
-        kept.push_back(std::move(instruction));
-    }
-    block.instructions = std::move(kept);
-  }
-}
+void remove_copies(Function& function) { absorb_instructions(function, redirect_definition); }
 
 void mark_unused_results(Function& function) {
   const Usage usage(function);
@@ -207,7 +201,7 @@ void mark_unused_results(Function& function) {
 void mark_unseen_nans(Function& function) {
   std::vector<bool> is_seen(function.register_count);
   for (const Instruction& instruction : instructions_of(function)) {
-    if (ignores_nan_bits(instruction)) continue;
+    if (instruction.has(ptx::kQuietsNans) && instruction.type() == ptx::Type::F32) continue;
     for (const Operand& source : instruction.sources) {
       if (source.is_register()) is_seen[source.reg] = true;
     }

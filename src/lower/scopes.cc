@@ -130,12 +130,10 @@ std::optional<Declared> Scopes::find(std::string_view name, u32 scope) const {
 }
 
 const ptx::Label* Scopes::find_label(std::string_view name, u32 scope) const {
-  while (true) {
-    if (const auto found = labels_.find({scope, name}); found != labels_.end()) {
+  for (;; scope = syntax_.scope_parents[scope]) {
+    if (const auto found = labels_.find({scope, name}); found != labels_.end())
       return found->second;
-    }
     if (scope == 0) return nullptr;
-    scope = syntax_.scope_parents[scope];
   }
 }
 

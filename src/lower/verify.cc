@@ -7,14 +7,11 @@
 namespace warplab::lower {
 namespace {
 
-bool ends_block(const Instruction& instruction) {
-  return instruction.is(Opcode::Bra, Opcode::Brx, Opcode::Ret, Opcode::Exit);
-}
-
 // `left` counts the instructions after it in its block.
 const char* flaw_of(const Program& program, const Function& function,
                     const Instruction& instruction, std::size_t left) {
-  if (ends_block(instruction) != (left == 0)) return "a block must end at its one terminator";
+  const bool ends_block = instruction.is(Opcode::Bra, Opcode::Brx, Opcode::Ret, Opcode::Exit);
+  if (ends_block != (left == 0)) return "a block must end at its one terminator";
   if (instruction.targets.empty() == instruction.is(Opcode::Bra, Opcode::Brx))
     return "only branches have targets, and all do";
   if (std::ranges::any_of(instruction.targets,

@@ -6,7 +6,6 @@
 
 #include "exec/copies_in_flight.h"
 #include "lower/data_flow.h"
-#include "lower/search.h"
 
 namespace warplab::check {
 namespace {

@@ -1,5 +1,4 @@
 #include "check/flow/roles.h"
-#include "lower/search.h"
 
 #include <map>
 #include <set>

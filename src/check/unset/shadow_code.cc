@@ -6,7 +6,6 @@
 
 #include "check/unset/byte_rules.h"
 #include "lower/data_flow.h"
-#include "lower/search.h"
 #include "lower/transforms.h"
 
 namespace warplab::check {
