@@ -1,11 +1,9 @@
 #pragma once
 
 #include "check/shadow/span.h"
-#include "lower/data_flow.h"
+#include "lower/program.h"
 
 namespace warplab::check {
-
-using lower::DataFlow;
 
 // What a memory instruction is for, as the code around it shows. That holds in any schedule.
 struct Role {
@@ -45,14 +43,5 @@ struct KernelRoles {
 };
 
 KernelRoles find_roles(const lower::Program& program);
-
-// Compilers pack a function's local variables into one frame, but take the address of each by an
-// instruction of its own. A variable reaches as far as the next.
-void find_local_variables(const lower::Function& function, const DataFlow& flow,
-                          std::span<Provenance> provenances);
-
-bool has_several_dynamic_names(const lower::Program& program);
-void find_dynamic_names(const lower::Program& program, const lower::Function& function,
-                        const DataFlow& flow, std::span<Provenance> provenances);
 
 }  // namespace warplab::check

@@ -1,7 +1,5 @@
 #include "check/kernel/checks.h"
 
-#include "lower/data_flow.h"
-
 namespace warplab::check {
 namespace {
 

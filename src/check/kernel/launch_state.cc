@@ -1,5 +1,4 @@
 #include "check/kernel/launch_state.h"
-#include "lower/search.h"
 
 namespace warplab::check {
 namespace {

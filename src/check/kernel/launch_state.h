@@ -8,6 +8,7 @@
 #include "check/kernel/local_marks.h"
 #include "check/order/block_order.h"
 #include "exec/context.h"
+#include "lower/data_flow.h"
 
 namespace warplab::check {
 
@@ -153,7 +154,7 @@ class LaunchState {
     return notes_.sites[instruction.id][static_cast<std::size_t>(kind)].id;
   }
   const KernelRoles& roles() const { return notes_.roles; }
-  const DataFlow& flow_of(const lower::Function& function) {
+  const lower::DataFlow& flow_of(const lower::Function& function) {
     return flows_.try_emplace(&function, function).first->second;
   }
   Actor actor(SiteId site, unsigned thread) const { return {launch, site, block->index, thread}; }
@@ -247,7 +248,7 @@ class LaunchState {
   std::unordered_map<const Region*, Visit> visits_;
   std::array<Visit*, 4> recent_visits_{};
   u64 lookups_ = 0;
-  std::map<const lower::Function*, DataFlow> flows_;
+  std::map<const lower::Function*, lower::DataFlow> flows_;
   std::map<SuspectKey, Suspect*> suspects_by_key_;
   Suspect* latest_suspect_ = nullptr;
 };

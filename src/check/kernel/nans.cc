@@ -5,14 +5,13 @@
 
 #include <cmath>
 
-#include "lower/data_flow.h"
-
 namespace warplab::check {
 namespace {
 
 using exec::Context;
 using exec::LaneMask;
 using exec::ThreadSet;
+using lower::DataFlow;
 using ptx::NanTest;
 using ptx::Type;
 using Birth = BlockState::NanBirth;
