@@ -144,14 +144,6 @@ std::pair<llvm::Value*, llvm::Value*> Accesses::extent_of(const Access& access) 
           edge(!ascends, std::ranges::max(table->lanes) + access.bytes())};
 }
 
-void Accesses::keep_apart(const Placed& a, const Placed& b) {
-  llvm::Value* apart =
-      once_.CreateOr(once_.CreateICmpULE(a.end, b.lowest), once_.CreateICmpULE(b.end, a.lowest));
-  loop_.guard(have_same_threads_bytes(a.access, b.access)
-                  ? once_.CreateOr(apart, once_.CreateICmpEQ(a.start, b.start))
-                  : apart);
-}
-
 llvm::Value* Accesses::place(const Access& access) {
   const Window window = begin(access);
   const Value& address = access.address;
@@ -176,7 +168,12 @@ llvm::Value* Accesses::place(const Access& access) {
   const Placed placed{access, start, once_.CreatePtrAdd(start, lowest),
                       once_.CreatePtrAdd(start, end)};
   for (const Placed& earlier : placed_) {
-    if (relation(earlier.access, access) == Relation::ProbablyApart) keep_apart(earlier, placed);
+    if (relation(earlier.access, access) != Relation::ProbablyApart) continue;
+    llvm::Value* apart = once_.CreateOr(once_.CreateICmpULE(earlier.end, placed.lowest),
+                                        once_.CreateICmpULE(placed.end, earlier.lowest));
+    if (have_same_threads_bytes(earlier.access, access))
+      apart = once_.CreateOr(apart, once_.CreateICmpEQ(earlier.start, start));
+    loop_.guard(apart);
   }
   // The prelude does a uniform load before the loop stores anything.
   if (access.is_store() || address.table != nullptr) placed_.push_back(placed);

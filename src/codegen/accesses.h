@@ -68,7 +68,6 @@ class Accesses {
   Window begin(const Access& access);
   llvm::Value* place(const Access& access);
   std::pair<llvm::Value*, llvm::Value*> extent_of(const Access& access);
-  void keep_apart(const Placed& a, const Placed& b);
   llvm::Value* streams(const Access& access, llvm::Value* start);
   void prefetch(const Access& access, llvm::Value* start, llvm::Value* in_strip,
                 llvm::Value* streaming);

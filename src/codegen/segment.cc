@@ -95,11 +95,6 @@ std::vector<Value> Segment::load_parameter(const Step& step) {
   return elements;
 }
 
-Value Segment::load_field(std::size_t offset) {
-  Builder& once = loop_.prelude;
-  return Algebra::scalar(Unit::load(once, once.getInt32Ty(), unit_.field(once, offset)));
-}
-
 Segment::Verdict Segment::add_access(const Step& step) {
   const Access access(step, read(step.sources[0]), algebra_);
   // Only the interpreter knows whether the addresses that an observer hears of are a pattern.
@@ -180,11 +175,15 @@ Segment::Verdict Segment::add_op(const Step& step) {
       write_loaded(step, load_parameter(step));
       break;
     case Step::Kind::BlockIndex:
-      write_loaded(step, load_field(offsetof(jit::Frame, block_index) + step.number * sizeof(u32)));
+    case Step::Kind::GridSize: {
+      Builder& once = loop_.prelude;
+      const std::size_t axes = step.kind == Step::Kind::GridSize
+                                   ? offsetof(jit::Frame, grid_size)
+                                   : offsetof(jit::Frame, block_index);
+      llvm::Value* place = unit_.field(once, axes + step.number * sizeof(u32));
+      write_loaded(step, Algebra::scalar(Unit::load(once, once.getInt32Ty(), place)));
       break;
-    case Step::Kind::GridSize:
-      write_loaded(step, load_field(offsetof(jit::Frame, grid_size) + step.number * sizeof(u32)));
-      break;
+    }
     case Step::Kind::ThreadTable:
       write_loaded(step, algebra_.tabulate(
                              [&](unsigned thread) { return llvm::APInt(32, step.table[thread]); }));

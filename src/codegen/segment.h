@@ -48,7 +48,6 @@ class Segment {
   void write(const jit::Place& result, const Value& value);
   void write_loaded(const jit::Step& step, llvm::ArrayRef<Value> elements);
   std::vector<Value> load_parameter(const jit::Step& step);
-  Value load_field(std::size_t offset);
   void store_lanes(u32 slot, const Written& written);
   void store_once(u32 slot, const Written& written);
 

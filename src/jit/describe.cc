@@ -61,7 +61,7 @@ class Describer {
   Node node_of(const Outline::Node& from) {
     in_ = &outline_.activations[from.activation];
     Node node{.local_top = in_->frame.local_top, .is_entry = from.is_entry};
-    node.live_in = with_kept(live_at(*from.block, 0));
+    node.live_in = live_at(*from.block, 0);
     const Op* op = from.first;
     node.only_exits = op->instruction != nullptr && op->instruction->is(Opcode::Exit);
     if (op->instruction == nullptr) {
@@ -79,7 +79,7 @@ class Describer {
       node.steps.push_back(step_of(*first, *op));
     }
     node.last_op = static_cast<u32>(op - kernel_.ops().data());
-    node.live_at_end = with_kept(live_at(*from.block, index));
+    node.live_at_end = live_at(*from.block, index);
 
     const Instruction& last = instructions[index];
     if (last.is(Opcode::Call) && from.callee) describe_call(*op, *from.callee, node);
@@ -94,8 +94,8 @@ class Describer {
   }
 
  private:
-  // Before the instruction at `index`.
-  std::set<u32> live_at(const lower::BasicBlock& block, std::size_t index) const {
+  // Before the instruction at `index`, with those that its callers keep.
+  std::vector<u32> live_at(const lower::BasicBlock& block, std::size_t index) const {
     std::set<u32> live;
     for (const u32 target : block.terminator().targets) {
       for (const lower::LiveSlot each : in_->function->blocks[target].live_in)
@@ -107,12 +107,8 @@ class Describer {
         if (source.is_register()) live.insert(source.slot);
       }
     }
-    return live;
-  }
-
-  std::vector<u32> with_kept(const std::set<u32>& own) const {
     std::vector<u32> slots = in_->kept;
-    for (const u32 slot : own) slots.push_back(in_->frame.first_slot + slot);
+    for (const u32 slot : live) slots.push_back(in_->frame.first_slot + slot);
     return slots;
   }
 

@@ -1,4 +1,5 @@
 #include "jit/outline.h"
+#include "lower/search.h"
 
 #include <algorithm>
 
@@ -10,9 +11,7 @@ constexpr std::size_t kMostInlinedInstructions = 6000;
 constexpr u32 kMostInlinedStack = 32 << 10;
 
 std::size_t size_of(const lower::Function& function) {
-  std::size_t size = 0;
-  for (const lower::BasicBlock& block : function.blocks) size += block.instructions.size();
-  return size;
+  return std::ranges::distance(instructions_of(function));
 }
 
 }  // namespace

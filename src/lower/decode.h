@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lower/locations.h"
-#include "lower/memory_layout.h"
+#include "lower/symbol_table.h"
 
 namespace warplab::lower {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lower/memory_layout.h"
 #include "lower/symbol_table.h"
 #include "ptx/form.h"
 #include "ptx/parser.h"

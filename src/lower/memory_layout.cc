@@ -1,4 +1,4 @@
-#include "lower/memory_layout.h"
+#include "lower/symbol_table.h"
 
 #include <algorithm>
 

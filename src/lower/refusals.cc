@@ -1,6 +1,5 @@
 #include "lower/refusals.h"
 
-#include <algorithm>
 #include <set>
 
 #include "lower/locations.h"

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <set>
 
-#include "lower/memory_layout.h"
+#include "lower/symbol_table.h"
 
 namespace warplab::lower {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lower/program.h"
-
 namespace warplab::lower {
 namespace {
 constexpr u64 kFunctionSpacing = 16;

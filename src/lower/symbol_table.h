@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "lower/image.h"
+#include "lower/program.h"
 #include "ptx/syntax.h"
 
 namespace warplab::lower {
@@ -64,5 +65,20 @@ class SymbolTable {
 
 // The operand of a call that says what to call.
 const ptx::Operand* call_target(const ptx::Instruction& call);
+
+struct SharedPlacement {
+  SharedLayout layout;
+  std::unordered_map<const ptx::Variable*, u32> addresses;
+};
+
+// Places the shared variables that these functions use.
+SharedPlacement place_shared(const SymbolTable& symbols, std::span<const u32> functions,
+                             bool spread);
+
+// Places a kernel's parameters in their buffer.
+std::vector<Parameter> place_parameters(const ptx::Function& kernel);
+
+// Appends a variable to `used` bytes and returns its offset. Sizes saturate far above any limit.
+u32 append_aligned(u32& used, u64 size, u32 alignment);
 
 }  // namespace warplab::lower

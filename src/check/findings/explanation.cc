@@ -304,15 +304,6 @@ Finding Explainer::wild_access(const Suspect& suspect) const {
   return finding;
 }
 
-Finding Explainer::unwatched_access(const exec::Fault& fault, const Operation& launch) {
-  const bool misaligned = fault.kind == exec::FaultKind::MisalignedAddress;
-  return {.kind = misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds,
-          .where = fault.where,
-          .message = fault.what,
-          .culprit = report::Culprit{launch.name, fault.block, fault.thread},
-          .advice = tr("check the pointer and the index on this line", "请检查这一行的指针和下标")};
-}
-
 Finding Explainer::misaligned(const Suspect& suspect) const {
   const u32 size = sites_[suspect.actor.site].size;
   const Array& array = *suspect.array;

@@ -110,6 +110,15 @@ Finding Explainer::wrong_device(const exec::Fault& fault, const Operation& launc
   return with_allocation(array, host_, std::move(finding));
 }
 
+Finding Explainer::unwatched_access(const exec::Fault& fault, const Operation& launch) {
+  const bool misaligned = fault.kind == exec::FaultKind::MisalignedAddress;
+  return {.kind = misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds,
+          .where = fault.where,
+          .message = fault.what,
+          .culprit = report::Culprit{launch.name, fault.block, fault.thread},
+          .advice = tr("check the pointer and the index on this line", "请检查这一行的指针和下标")};
+}
+
 Finding Explainer::kernel_abort(const exec::Fault& fault, const Operation& launch) const {
   Finding finding{.kind = FindingKind::KernelAbort,
                   .where = fault.where,

@@ -110,7 +110,6 @@ Finding Explainer::hang(const Suspect& suspect, const std::string& stuck, u64 st
          "change it",
          "核函数永远无法结束：它在等待 {}发生变化，但没有任何正在运行的线程会改变它",
          element_of(*suspect.array, suspect.address, element_bytes(suspect.actor), host_));
-  finding = with_allocation(*suspect.array, host_, std::move(finding));
   finding.advice =
       started < blocks
           ? tr("only {} of the {} blocks have started, as the GPU is full: if these wait for the "
@@ -121,7 +120,7 @@ Finding Explainer::hang(const Suspect& suspect, const std::string& stuck, u64 st
                started, blocks)
           : tr("check that every path releases the lock or sets the flag, early returns too",
                "请确认每条路径（包括提前返回）都会释放锁或设置标志");
-  return finding;
+  return with_allocation(*suspect.array, host_, std::move(finding));
 }
 
 }  // namespace warplab::check

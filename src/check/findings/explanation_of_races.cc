@@ -123,9 +123,8 @@ Finding Explainer::race(const Suspect& suspect) const {
   finding.related.push_back(
       {line_of(theirs),
        tr("{} {} it here", "{} 在这里{}它", name_of(theirs, across_streams), verb_of(theirs))});
-  finding = with_allocation(array, host_, std::move(finding));
   finding.advice = race_advice(suspect);
-  return finding;
+  return with_allocation(array, host_, std::move(finding));
 }
 
 Finding Explainer::missing_step(const Suspect& suspect) const {

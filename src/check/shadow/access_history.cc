@@ -139,7 +139,9 @@ bool AccessHistory::repeats_entry(const Footprint& footprint, Stamp stamp) const
   if (footprint.size < kWordBytes) return false;
   const std::span<const Entry> last_two = latest(log_.entries(), 2);
   for (auto entry = last_two.rbegin(); entry != last_two.rend(); ++entry) {
-    if (!log_.matches(*entry, footprint)) break;
+    const bool is_alike =
+        entry->span == footprint.span && log_.threads_of(*entry) == footprint.threads;
+    if (!is_alike || !log_.covers(*entry, footprint)) break;
     if (entry->stamp == stamp) return true;
   }
   return false;

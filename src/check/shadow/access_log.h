@@ -65,12 +65,7 @@ class AccessLog {
   const exec::ThreadSet& threads_of(const Entry& entry) const {
     return entry.threads == kAllOfShape ? entry.shape->threads() : thread_sets_[entry.threads];
   }
-  // Whether the entry gave the same bytes to the same threads.
-  bool matches(const Entry& entry, const Footprint& footprint) const {
-    return entry.span == footprint.span && threads_of(entry) == footprint.threads &&
-           covers(entry, footprint);
-  }
-  // The same, though it may have had other threads too.
+  // Whether the entry gave the same bytes to the same threads, though it may have had others too.
   bool covers(const Entry& entry, const Footprint& footprint) const;
 
   // Whether the two read and write the same bytes in the same order.
