@@ -1,6 +1,6 @@
 #include "check/call_errors.h"
 
-#include "check/findings/explanation_of_calls.h"
+#include "check/findings/explanation.h"
 #include "check/findings/names.h"
 #include "source/statements.h"
 #include "support/language.h"

@@ -4,7 +4,6 @@
 
 #include "check/call_errors.h"
 #include "check/findings/explanation.h"
-#include "check/findings/explanation_of_calls.h"
 #include "check/kernel/launch_checker.h"
 #include "check/kernel/light_watch.h"
 #include "check/launch_record.h"

@@ -1,4 +1,4 @@
-#include "lower/operand_resolver.h"
+#include "lower/decode.h"
 
 namespace warplab::lower {
 namespace {

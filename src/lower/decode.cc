@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "lower/builder.h"
-#include "lower/operand_resolver.h"
 #include "support/language.h"
 
 namespace warplab::lower {

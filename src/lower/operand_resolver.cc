@@ -1,4 +1,4 @@
-#include "lower/operand_resolver.h"
+#include "lower/decode.h"
 
 #include <utility>
 
@@ -7,10 +7,6 @@
 namespace warplab::lower {
 
 using Written = ptx::Operand::Kind;
-
-void OperandResolver::complain(std::string what) {
-  if (complaint.empty()) complaint = std::move(what);
-}
 
 void OperandResolver::resolve(const ptx::Operand& operand, std::optional<ptx::Type> type,
                               std::vector<Operand>& into) {
@@ -38,7 +34,10 @@ void OperandResolver::resolve_name(const ptx::Operand& operand, std::vector<Oper
   if (declared && declared->variable->space == ptx::Space::Register) {
     for (Operand element : declared->registers) {
       if (operand.negated) element = negation(element);
-      if (operand.bits != 0) element = sum(element, operand.bits);
+      if (operand.bits != 0) {
+        const Form add{Opcode::Add, {element.width == Width::Wide ? Mod::S64 : Mod::S32}};
+        element = builder_.compute(add, element.width, {element, Operand::immediate(operand.bits)});
+      }
       element.selector = declared->selector;
       into.push_back(element);
     }
@@ -76,11 +75,6 @@ Operand OperandResolver::negation(const Operand& operand) {
   }
   complain(tr("a negated register operand", "取负的寄存器操作数"));
   return operand;
-}
-
-Operand OperandResolver::sum(const Operand& operand, u64 offset) {
-  return builder_.compute({Opcode::Add, {operand.width == Width::Wide ? Mod::S64 : Mod::S32}},
-                          operand.width, {operand, Operand::immediate(offset)});
 }
 
 Operand OperandResolver::frame_address(u64 offset, std::string_view name) {

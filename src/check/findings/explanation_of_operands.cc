@@ -1,5 +1,5 @@
-#include "check/findings/explanation_of_calls.h"
-
+// The explanations of the arguments of library calls.
+#include "check/findings/explanation.h"
 #include "check/findings/names.h"
 #include "support/language.h"
 

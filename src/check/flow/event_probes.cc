@@ -25,8 +25,8 @@ std::optional<ptx::Type> nan_type_of(const Instruction& instruction) {
     return instruction.results[0].width == lower::Width::Wide ? F64 : F32;
   if (!instruction.is(Add, Sub, Mul, Fma, Mad, Div, Sqrt, Rsqrt, Lg2, Sin, Cos)) return {};
   constexpr std::array kWatched{F32, F64, F16, F16x2, BF16, BF16x2};
-  return std::count(kWatched.begin(), kWatched.end(), instruction.type()) != 0 ? instruction.type()
-                                                                               : std::nullopt;
+  const auto type = instruction.type();
+  return type && std::ranges::count(kWatched, *type) != 0 ? type : std::nullopt;
 }
 
 // A sum needs two infinities, and a product needs an infinity and a zero.

@@ -1,7 +1,6 @@
 #include "check/order/timeline.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace warplab::check {
 

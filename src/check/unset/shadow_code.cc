@@ -51,7 +51,11 @@ class ShadowCode : ProbeWriter {
     start_unwritten_registers();
     while (spread_shadows()) {
     }
-    find_sources_of_ors();
+    for (const Instruction& instruction : instructions_of(function_)) {
+      for (const Operand& source : instruction.sources) {
+        if (source.is_register() && instruction.is(Opcode::Or)) feeds_or_[source.reg] = true;
+      }
+    }
     function_.parameters = with_shadows(function_.parameters);
     for (lower::BasicBlock& block : function_.blocks) {
       const auto print =
@@ -109,14 +113,6 @@ class ShadowCode : ProbeWriter {
       for (const Operand& result : instruction.results) spread |= give_shadow(result);
     }
     return spread;
-  }
-
-  void find_sources_of_ors() {
-    for (const Instruction& instruction : instructions_of(function_)) {
-      for (const Operand& source : instruction.sources) {
-        if (source.is_register() && instruction.is(Opcode::Or)) feeds_or_[source.reg] = true;
-      }
-    }
   }
 
   Operand shadow(const Operand& operand) const {
