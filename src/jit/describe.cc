@@ -112,17 +112,18 @@ class Describer {
     return slots;
   }
 
+  static void pass(Node& node, Place to, Place from) { node.passes.push_back(copy_of(to, from)); }
+
   void describe_call(const Op& call, u32 callee, Node& node) const {
     const Outline::Activation& inner = outline_.activations[callee];
     const std::vector<lower::Operand>& parameters = inner.function->parameters;
     for (std::size_t index = 0; index < parameters.size(); ++index) {
-      node.passes.push_back(
-          copy_of({inner.frame.first_slot + parameters[index].slot, parameters[index].width},
-                  place_of(call.sources[index], *in_)));
+      pass(node, {inner.frame.first_slot + parameters[index].slot, parameters[index].width},
+           place_of(call.sources[index], *in_));
     }
     for (const auto [slot, width] : inner.function->blocks[0].live_in) {
       if (std::ranges::count(parameters, slot, &lower::Operand::slot) == 0)
-        node.passes.push_back(copy_of({inner.frame.first_slot + slot, width}, constant(0, width)));
+        pass(node, {inner.frame.first_slot + slot, width}, constant(0, width));
     }
     jump_unless_mismatched(node, inner.nodes[0]);
   }
@@ -131,8 +132,7 @@ class Describer {
     const Op& call = *in_->calls.back().op;
     const Outline::Activation& outer = outline_.activations[in_->caller];
     for (std::size_t index = 0; index < std::min(ret.sources.size(), call.results.size()); ++index)
-      node.passes.push_back(
-          copy_of(place_of(call.results[index], outer), place_of(ret.sources[index], *in_)));
+      pass(node, place_of(call.results[index], outer), place_of(ret.sources[index], *in_));
     jump_unless_mismatched(node,
                            outer.nodes[call.targets[0]->starts - outer.function->blocks.data()]);
   }
