@@ -153,11 +153,13 @@ class Submissions(Teaching):
             "beside/vector-add.cu": starter, "beside/answer.cu": RIGHT,
             "reset/vector-add.cu": starter, "reset/backups/vector-add.1.cu": RIGHT,
             "other/host-scale.cu": "", "misnamed/vector-add.cpp": RIGHT, "list.xlsx": "",
+            "header/vector-add.cu": '#include "all.cuh"', "header/all.cuh": RIGHT,
         }, {
             "twice": ["twice/vector-add.cu", "twice/old/vector-add.cu"],
             "tidy": ["tidy/vector-add.cu"], "drafted": ["drafted/vector-add.cu", "scratch.cu"],
             "beside": ["beside/answer.cu", "vector-add.cu holds no work"],
             "reset": ["reset/vector-add.cu", "backups"],
+            "header": ["header/vector-add.cu", "all.cuh"],
             "other": [""], "misnamed": ["", "vector-add.cpp"]})
         grades = json.loads(self.read("grades/grades.json"))
         self.assertEqual(grades["ignored_files"], ["list.xlsx"])

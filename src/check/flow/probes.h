@@ -38,7 +38,7 @@ enum class Rule : u8 {
   Load,
   // address', values'..., before a store; likewise.
   Store,
-  // value', lane, control, mask, before a shuffle. The number is the ShuffleMode.
+  // value', lane, control, mask, before a shuffle. The number is the exec::Shuffle.
   BeforeShuffle,
   AfterShuffle,
   // result: a register that nothing has written. The number says whether the line tells why.
@@ -70,8 +70,6 @@ enum class Rule : u8 {
 
 // What a value is used for where it must be set.
 enum class Purpose : u8 { Branch, Address, Atomic, Argument, Store, HostCopy };
-
-enum class ShuffleMode : u8 { Up, Down, Butterfly, Index };
 
 // The sources of a probe that come after its rule and its number start here.
 inline constexpr u32 kFirstProbed = 2;

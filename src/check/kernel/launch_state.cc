@@ -187,7 +187,7 @@ Suspect* LaunchState::suspect(Cause cause, SiteId site, unsigned thread, const A
     entry = suspects_by_key_.emplace(key, &suspects.back()).first;
   }
   exec::ThreadSet& counted = block->counted[entry->second];
-  if (!contains(counted, thread)) {
+  if (!counted.contains(thread)) {
     counted.add_thread(thread);
     ++entry->second->threads;
   }

@@ -203,7 +203,7 @@ class RaceCheck {
 
   bool comes_after(const Turn& turn, unsigned other, Tick tick, unsigned thread, Need need) const {
     if (turn.launch == state_.primary) {
-      if (contains(state_.block->after_primary, thread)) return true;
+      if (state_.block->after_primary.contains(thread)) return true;
     } else if (turn.launch != state_.launch &&
                device_.timeline.orders(*turn.launch, *state_.launch)) {
       return true;
@@ -270,7 +270,7 @@ class RaceCheck {
     // Memory does not yet hold what the other threads of this same instruction store.
     const bool alongside = earlier.tick == act_.stamp.tick && earlier.site == act_.stamp.site &&
                            other < thread && footprint_.offsets[other] == offset &&
-                           contains(footprint_.threads, other);
+                           footprint_.threads.contains(other);
     for (u64 at = bytes.begin; at < bytes.end; ++at) {
       if ((earlier.bytes >> at % kWordBytes & 1) == 0) continue;
       const std::byte held = alongside ? byte_from(other, at - offset) : access_.region.bytes[at];

@@ -146,7 +146,7 @@ void UnsetValues::accuse(Mark mark, SiteId site, unsigned thread, Purpose purpos
 
 void UnsetValues::offer_to_shuffle(const Context& context, const Op& probe) {
   const Operands in = inputs_of(probe);
-  const auto mode = static_cast<ShuffleMode>(number_of(probe));
+  const auto mode = static_cast<exec::Shuffle>(number_of(probe));
   const SiteId site = state_.site(context, *probe.instruction);
   BlockState& block = *state_.block;
   block.shuffle.resize(round_up(state_.threads, kWarpSize));
@@ -156,7 +156,8 @@ void UnsetValues::offer_to_shuffle(const Context& context, const Op& probe) {
       return static_cast<u32>(context.read(in[index], thread));
     };
     const unsigned lane = thread % kWarpSize;
-    const unsigned source = shuffle_source(mode, lane, word(1), word(2));
+    const i32 wanted = exec::shuffle_source(mode, lane, word(1), word(2));
+    const unsigned source = wanted < 0 ? lane : wanted;
     // A lane that is missing from its own mask has been suspected of that already.
     const bool named = (word(3) >> source & 1) != 0 || (word(3) >> lane & 1) == 0;
     block.shuffle[thread] = {word(0), 0, static_cast<u8>(source), named, site};

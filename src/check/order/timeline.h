@@ -20,7 +20,6 @@ using Tick = u64;
 // A launch, a copy or any other work of a stream.
 struct Operation {
   u64 id = 0;
-  u64 stream = 0;
   u32 device = 0;
   // The operation that launched this one, or 0.
   u64 parent = 0;

@@ -49,7 +49,7 @@ bool AccessLog::covers(const Entry& entry, const Footprint& footprint) const {
   const u32* next = &offsets_[entry.base];
   return threads_of(entry).all_of([&](unsigned thread) {
     const u64 offset = entry.span.begin + *next++;
-    return !contains(footprint.threads, thread) || offset == footprint.offsets[thread];
+    return !footprint.threads.contains(thread) || offset == footprint.offsets[thread];
   });
 }
 

@@ -56,10 +56,6 @@ WARPLAB_INLINE void for_each_thread(const exec::ThreadSet& threads, Visit visit)
   }
 }
 
-inline bool contains(const exec::ThreadSet& threads, unsigned thread) {
-  return (threads.lanes(thread / exec::kWarpSize) >> thread % exec::kWarpSize & 1) != 0;
-}
-
 inline bool is_single(const exec::ThreadSet& threads) {
   return std::has_single_bit(threads.warp_mask()) &&
          std::has_single_bit(threads.lanes(*threads.warps()));

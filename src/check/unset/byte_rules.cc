@@ -109,15 +109,4 @@ RuleOutcome apply_rule(Rule rule, unsigned number, std::span<const u64> in, unsi
   }
 }
 
-unsigned shuffle_source(ShuffleMode mode, unsigned lane, u32 operand, u32 control) {
-  const u32 distance = operand & 31;
-  const u32 segment = control >> 8 & 31;
-  const u32 bound = (lane & segment) | (control & 31 & ~segment);
-  if (mode == ShuffleMode::Up) return lane >= bound + distance ? lane - distance : lane;
-  const u32 source = mode == ShuffleMode::Down        ? lane + distance
-                     : mode == ShuffleMode::Butterfly ? lane ^ distance
-                                                      : (lane & segment) | (distance & ~segment);
-  return source <= bound ? source : lane;
-}
-
 }  // namespace warplab::check

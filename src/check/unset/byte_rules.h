@@ -39,7 +39,4 @@ constexpr std::size_t shadow_count(Rule rule, std::size_t sources) {
   }
 }
 
-// The lane whose value a shuffle gives to `lane`.
-unsigned shuffle_source(ShuffleMode mode, unsigned lane, u32 operand, u32 control);
-
 }  // namespace warplab::check

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "check/unset/byte_rules.h"
+#include "exec/waiting/rendezvous.h"
 #include "lower/data_flow.h"
 #include "lower/transforms.h"
 
@@ -190,10 +191,10 @@ class ShadowCode : ProbeWriter {
   }
 
   void shuffle(Instruction instruction) {
-    const ShuffleMode mode = instruction.has(Mod::Up)     ? ShuffleMode::Up
-                             : instruction.has(Mod::Down) ? ShuffleMode::Down
-                             : instruction.has(Mod::Bfly) ? ShuffleMode::Butterfly
-                                                          : ShuffleMode::Index;
+    const exec::Shuffle mode = instruction.has(Mod::Up)     ? exec::Shuffle::Up
+                               : instruction.has(Mod::Down) ? exec::Shuffle::Down
+                               : instruction.has(Mod::Bfly) ? exec::Shuffle::Butterfly
+                                                            : exec::Shuffle::Index;
     const Operands& in = instruction.sources;
     probe(Rule::BeforeShuffle, static_cast<u64>(mode), {}, {shadow(in[0]), in[1], in[2], in[3]});
     const Operands results = instruction.results;

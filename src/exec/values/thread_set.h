@@ -64,6 +64,9 @@ class ThreadSet {
     for_each_in_span([&](unsigned warp) { present |= masks[warp] != 0 ? kLaneBit[warp] : 0; });
     warps_ = present;
   }
+  bool contains(unsigned thread) const {
+    return (lanes(thread / kWarpSize) >> thread % kWarpSize & 1) != 0;
+  }
   void add_thread(unsigned thread) { add(thread / kWarpSize, 1U << thread % kWarpSize); }
   void remove(unsigned warp, LaneMask lanes) {
     lanes_[warp] &= ~lanes;

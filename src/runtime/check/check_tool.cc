@@ -124,7 +124,6 @@ class CheckTool final : public Tool {
     const CallKind* call = operation.parent == 0 ? thread().call : nullptr;
     check::Operation described{
         .id = operation.id,
-        .stream = operation.stream,
         .device = operation.device->number,
         .parent = operation.parent,
         .after = operation.after,

@@ -245,7 +245,12 @@ class RosterMaker {
       if (fit == Fit::OtherExercise) continue;
       if (item.kind == ItemKind::Unreadable)
         return fmt::format("{}: {}", item.shown_path(), item.trouble);
-      const bool is_code = name.ends_with(".cpp") || name.ends_with(".cc") || name.ends_with(".c");
+      const std::string ending = Path(lower_case(name)).extension();
+      if (has_source && (ending == ".cuh" || ending == ".h" || ending == ".hpp")) {
+        return tr("{} was left out, as an answer is one file",
+                  "{} 未参与评测，因为答案只能是一个文件", item.shown_path());
+      }
+      const bool is_code = ending == ".cpp" || ending == ".cc" || ending == ".c";
       if (!name.empty() && (is_code || !has_source) && (misnamed.empty() || fit != Fit::Unnamed))
         misnamed = misnamed_note(item);
     }
