@@ -7,8 +7,6 @@
 #include <cstdio>
 #include <map>
 
-#include "cli/help.h"
-#include "cli/stand_in.h"
 #include "cli/suggestion.h"
 #include "cli/terminal.h"
 #include "report/settings.h"

@@ -15,4 +15,8 @@ int run_command_line(std::string_view name, const Strings& words, MakeCommands m
 // Applies the command's own options, and returns the rest.
 Result<Arguments> parse_arguments(const Command& command, const Strings& words);
 
+// warplab-nvcc: takes nvcc's command line and writes what nvcc would, but the programs that it
+// links run on warplab by themselves. Returns the exit status.
+Result<int> stand_in_for_nvcc(const Strings& words);
+
 }  // namespace warplab::cli

@@ -5,7 +5,7 @@
 #include "report/render/table.h"
 #include "support/environment.h"
 #include "support/language.h"
-#include "toolchain/compilers/discovery.h"
+#include "toolchain/compilers/compiler.h"
 #include "toolchain/installation.h"
 #include "toolchain/python.h"
 

@@ -1,5 +1,4 @@
-#include "cli/help.h"
-
+#include "cli/command.h"
 #include "report/render/table.h"
 #include "support/language.h"
 

@@ -1,5 +1,3 @@
-#include "cli/stand_in.h"
-
 #include <algorithm>
 #include <utility>
 

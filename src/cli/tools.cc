@@ -1,6 +1,6 @@
 #include "cli/tools.h"
 
-#include "toolchain/compilers/discovery.h"
+#include "toolchain/compilers/compiler.h"
 
 namespace warplab::cli {
 

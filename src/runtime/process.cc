@@ -6,12 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/check/check_tool.h"
-#include "runtime/check/focus_tool.h"
-#include "runtime/check/shuffle_tool.h"
-#include "runtime/debugging/debug_tool.h"
 #include "runtime/kernel/kernel_environment.h"
-#include "runtime/profiling/profile_tool.h"
 #include "runtime/program/framework.h"
 #include "source/python.h"
 #include "support/environment.h"

@@ -20,6 +20,8 @@
 
 namespace warplab::runtime {
 
+class Process;
+
 // What a tool keeps of a launch, so that one with the same kernel, configuration, arguments and
 // memory need not run.
 struct Memento {
@@ -228,5 +230,16 @@ class Tools {
  private:
   std::vector<std::unique_ptr<Tool>> tools_;
 };
+
+// For `warplab debug`. Attach it first, and the checker after it.
+void attach_debug_tool(Process& process);
+// Carries out --thread and --trace.
+void attach_focus_tool(Process& process);
+// Connects the runtime to a check::Checker.
+void attach_check_tool(Process& process);
+// Profiles kernels and places every operation on a modelled timeline.
+void attach_profile_tool(Process& process);
+// For `run --shuffle`: shuffles every launch and fills new memory with junk, all from one seed.
+void attach_shuffle_tool(Process& process, u64 seed);
 
 }  // namespace warplab::runtime

@@ -8,7 +8,7 @@
 #include "teach/plain_text.h"
 #include "teach/reasons.h"
 #include "toolchain/advice/diagnosis.h"
-#include "toolchain/compilers/discovery.h"
+#include "toolchain/compilers/compiler.h"
 
 namespace warplab::teach {
 namespace {

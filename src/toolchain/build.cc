@@ -5,7 +5,6 @@
 #include "toolchain/advice/diagnosis.h"
 #include "toolchain/advice/remedies.h"
 #include "toolchain/compilers/toolkit_libraries.h"
-#include "toolchain/delivery.h"
 #include "toolchain/installation.h"
 #include "toolchain/sources/workspace.h"
 

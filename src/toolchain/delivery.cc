@@ -1,7 +1,7 @@
-#include "toolchain/delivery.h"
-
 #include <cstdio>
 #include <set>
+
+#include "toolchain/sources/workspace.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "runtime/api/call.h"
-#include "runtime/check/check_tool.h"
-#include "runtime/check/focus_tool.h"
 #include "runtime/platform/linux/linux.h"
 #include "runtime/ptx.h"
 

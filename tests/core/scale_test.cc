@@ -6,9 +6,8 @@
 #include <thread>
 
 #include "runtime/api/call.h"
-#include "runtime/check/check_tool.h"
 #include "runtime/platform/linux/linux.h"
-#include "runtime/profiling/profile_tool.h"
+#include "runtime/process.h"
 #include "runtime/ptx.h"
 
 namespace warplab::runtime {

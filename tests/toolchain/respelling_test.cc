@@ -1,6 +1,6 @@
-#include "toolchain/sources/respelling.h"
-
 #include <gtest/gtest.h>
+
+#include "toolchain/sources/sources.h"
 
 namespace warplab::toolchain {
 namespace {

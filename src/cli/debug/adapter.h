@@ -64,4 +64,10 @@ class Adapter {
   bool warned_of_variables_ = false;
 };
 
+// Its two front ends, each of which returns the command's exit status.
+// The Debug Adapter Protocol, on standard input and output.
+Result<int> serve_dap(const ProgramOptions& options, const Arguments& arguments);
+// gdb's words, in the terminal.
+Result<int> debug_in_terminal(const ProgramOptions& options, const Arguments& arguments);
+
 }  // namespace warplab::cli

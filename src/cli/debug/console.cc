@@ -3,7 +3,6 @@
 
 #include <iostream>
 
-#include "cli/debug/front_ends.h"
 #include "cli/debug/marks.h"
 #include "cli/session.h"
 #include "cli/suggestion.h"

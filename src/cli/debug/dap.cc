@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "cli/debug/adapter.h"
-#include "cli/debug/front_ends.h"
 #include "support/language.h"
 #include "toolchain/process/interruption.h"
 

@@ -1,4 +1,4 @@
-#include "cli/debug/front_ends.h"
+#include "cli/debug/adapter.h"
 #include "cli/options.h"
 #include "support/language.h"
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "cli/full/commands.h"
-#include "cli/help.h"
 #include "gpu/catalogue.h"
 #include "support/language.h"
 

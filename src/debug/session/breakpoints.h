@@ -1,6 +1,6 @@
 #pragma once
 
-#include "debug/values/evaluate.h"
+#include "debug/values/viewpoint.h"
 #include "report/json_fields.h"
 
 namespace warplab::debug {

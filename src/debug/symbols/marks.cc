@@ -1,10 +1,9 @@
-#include "debug/symbols/marks.h"
-
 #include <fmt/core.h>
 
 #include <set>
 
 #include "debug/symbols/names.h"
+#include "debug/symbols/unit_reader.h"
 #include "ptx/form.h"
 #include "support/text.h"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "debug/symbols/marks.h"
 #include "debug/symbols/unit_reader.h"
 #include "ptx/parser.h"
 #include "source/lexer.h"

@@ -14,4 +14,8 @@ struct UnitScopes {
 // Adds a unit's types, scopes and variables to `symbols`.
 UnitScopes read_unit(Symbols& symbols, const ptx::Module& module, Insertions& insertions);
 
+// Marks where a function enters each of the user's lines, and where it may make a NaN.
+void add_marks(Symbols& symbols, const ptx::Module& module, const ptx::Function& function,
+               const UnitScopes& scopes, Insertions& insertions);
+
 }  // namespace warplab::debug

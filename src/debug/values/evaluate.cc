@@ -1,9 +1,8 @@
-#include "debug/values/evaluate.h"
-
 #include <cmath>
 #include <compare>
 
 #include "debug/symbols/names.h"
+#include "debug/values/viewpoint.h"
 #include "exec/numeric/half.h"
 #include "support/language.h"
 

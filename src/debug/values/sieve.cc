@@ -1,7 +1,5 @@
 #include "debug/values/sieve.h"
 
-#include "debug/values/evaluate.h"
-
 namespace warplab::debug {
 namespace {
 

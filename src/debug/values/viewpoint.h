@@ -58,4 +58,8 @@ struct Viewpoint {
 
 inline constexpr std::array kBuiltInNames{"threadIdx", "blockIdx", "blockDim", "gridDim"};
 
+// By C's rules.
+Value evaluate(const source::Expression& expression, const Viewpoint& from);
+bool is_true(const source::Expression& expression, const Viewpoint& from);
+
 }  // namespace warplab::debug

@@ -1,7 +1,6 @@
 #include <string>
 
 #include "runtime/api/call.h"
-#include "runtime/program/image_file.h"
 
 namespace warplab::runtime {
 namespace {

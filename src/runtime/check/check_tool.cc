@@ -1,5 +1,3 @@
-#include "runtime/check/check_tool.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>

@@ -1,5 +1,3 @@
-#include "runtime/check/focus_tool.h"
-
 #include "check/thread_trace.h"
 #include "debug/session/recorder.h"
 #include "debug/session/variable_trace.h"

@@ -1,8 +1,7 @@
-#include "runtime/check/shuffle_tool.h"
-
 #include <algorithm>
 
 #include "exec/shuffle.h"
+#include "runtime/process.h"
 
 namespace warplab::runtime {
 namespace {

@@ -1,10 +1,9 @@
-#include "runtime/debugging/debug_tool.h"
-
 #include <cstdio>
 
 #include "debug/session/recorder.h"
 #include "debug/session/scout.h"
 #include "runtime/kernel/kernel_traits.h"
+#include "runtime/process.h"
 
 namespace warplab::runtime {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "runtime/driver/driver_call.h"
 #include "runtime/program/fat_binary.h"
-#include "runtime/program/image_file.h"
 #include "support/language.h"
 
 namespace warplab::runtime {

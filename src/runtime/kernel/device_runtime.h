@@ -78,4 +78,8 @@ class DeviceRuntime {
   std::map<std::pair<u64, u64>, Thread> threads_;
 };
 
+// The maths functions that warplab's headers leave to the host, since clang has no libdevice.
+// Null for any other name.
+const exec::ExternalFunction* find_host_math(std::string_view name);
+
 }  // namespace warplab::runtime

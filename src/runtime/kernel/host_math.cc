@@ -1,10 +1,10 @@
-#include "runtime/kernel/host_math.h"
-
 #include <math.h>
 
 #include <cstring>
 #include <unordered_map>
 #include <utility>
+
+#include "runtime/kernel/device_runtime.h"
 
 namespace warplab::runtime {
 namespace {

@@ -3,8 +3,6 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/kernel/host_math.h"
-
 #include "support/language.h"
 
 namespace warplab::runtime {

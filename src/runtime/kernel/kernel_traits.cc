@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lower/search.h"
-#include "runtime/kernel/host_math.h"
+#include "runtime/kernel/device_runtime.h"
 
 namespace warplab::runtime {
 namespace {

@@ -1,14 +1,28 @@
-#include "runtime/kernel/run_blocks.h"
-
 #include <algorithm>
+#include <cfenv>
 
 #include "exec/observers.h"
-#include "runtime/kernel/floating_point.h"
 #include "runtime/kernel/kernel_traits.h"
+#include "runtime/kernel/run.h"
 #include "support/language.h"
 
 namespace warplab::runtime {
 namespace {
+
+// The program may round differently or flush denormals (-ffast-math), and threads inherit that.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&programs_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatingPoint() { std::fesetenv(&programs_); }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+ private:
+  std::fenv_t programs_{};
+};
 
 void work_to_end(exec::Launch& run, exec::Observer* observer, exec::Environment& environment,
                  Threads& threads, std::span<const std::unique_ptr<LaunchWatcher>> told_of_fault) {

@@ -1,10 +1,7 @@
-#include "runtime/kernel/run_kernel.h"
-
 #include <cstdio>
 #include <cstring>
 
-#include "runtime/kernel/kernel_environment.h"
-#include "runtime/kernel/run_blocks.h"
+#include "runtime/kernel/run.h"
 #include "runtime/repeats/possible_repeat.h"
 #include "support/language.h"
 

@@ -1,10 +1,8 @@
-#include "runtime/kernel/run_library.h"
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 
-#include "runtime/kernel/tensor_product.h"
+#include "runtime/kernel/run.h"
 #include "runtime/process.h"
 #include "support/language.h"
 

@@ -1,10 +1,9 @@
-#include "runtime/kernel/tensor_product.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "exec/numeric/half.h"
 #include "exec/numeric/tensor_core.h"
+#include "runtime/kernel/run.h"
 
 namespace warplab::runtime {
 namespace {

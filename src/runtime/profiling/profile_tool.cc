@@ -1,5 +1,3 @@
-#include "runtime/profiling/profile_tool.h"
-
 #include <algorithm>
 #include <cstring>
 #include <map>

@@ -1,9 +1,8 @@
-#include "runtime/program/image_file.h"
-
 #include <cstdio>
 #include <cstring>
 
 #include "runtime/program/fat_binary.h"
+#include "runtime/program/module.h"
 
 namespace warplab::runtime {
 

@@ -19,6 +19,10 @@ namespace warplab::runtime {
 // Text that holds several units of PTX has this between them.
 inline constexpr std::string_view kNextUnit = "\n// warplab: the next unit\n";
 
+// Our own copy of PTX, a cubin or a fat binary that the program loads, from memory or from a file.
+Outcome<std::string> copy_image(const void* image);
+Outcome<std::string> read_image(const char* path);
+
 // The PTX that the device runs for what read_device_code() takes.
 Outcome<std::vector<std::string>> ptx_of_image(Device& device, const void* image,
                                                bool of_framework = false);

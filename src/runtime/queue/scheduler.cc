@@ -4,8 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/kernel/run_kernel.h"
-#include "runtime/kernel/run_library.h"
+#include "runtime/kernel/run.h"
 #include "runtime/memory/transfer.h"
 #include "runtime/process.h"
 #include "runtime/program/function.h"

@@ -11,7 +11,7 @@
 #include "teach/plain_text.h"
 #include "teach/python_bench.h"
 #include "teach/reasons.h"
-#include "toolchain/compilers/discovery.h"
+#include "toolchain/compilers/compiler.h"
 
 namespace warplab::teach {
 namespace {

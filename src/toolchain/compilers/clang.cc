@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "toolchain/compilers/clang_family.h"
-#include "toolchain/compilers/device_link.h"
 #include "toolchain/elf_file.h"
 
 namespace warplab::toolchain {

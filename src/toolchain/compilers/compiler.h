@@ -101,8 +101,14 @@ void add_each(Strings& arguments, const std::string& option, const Strings& valu
 std::vector<Path> archives_named_by(const CompilerFlags& flags);
 // The user's -L and -l options, without the toolkit's libraries, then warplab's own.
 Strings library_options(const Recipe& recipe, unsigned runtime_version);
+// clang's part of nvcc's device link. Writes a C++ file into the recipe's scratch folder that
+// embeds the PTX of every relocatable unit among `inputs` and the -l libraries, leaving out those
+// that an earlier device link has taken. Returns its path, which is empty if no unit is left.
+Result<Path> write_device_link(const Strings& inputs, const Recipe& recipe);
 
 std::unique_ptr<Compiler> make_nvcc(CompilerFacts facts);
 std::unique_ptr<Compiler> make_clang(CompilerFacts facts);
+// `choice` is "nvcc", "clang" or a path. Empty prefers nvcc, since its PTX is what a GPU would get.
+Result<std::unique_ptr<Compiler>> find_compiler(const std::string& choice, const Cache& cache);
 
 }  // namespace warplab::toolchain

@@ -1,9 +1,8 @@
-#include "toolchain/compilers/device_link.h"
-
 #include <fmt/core.h>
 
 #include <set>
 
+#include "toolchain/compilers/compiler.h"
 #include "toolchain/elf_file.h"
 
 namespace warplab::toolchain {

@@ -1,9 +1,8 @@
-#include "toolchain/compilers/discovery.h"
-
 #include <algorithm>
 
 #include "support/environment.h"
 #include "support/language.h"
+#include "toolchain/compilers/compiler.h"
 #include "toolchain/cuda_home.h"
 #include "toolchain/installation.h"
 

@@ -1,10 +1,9 @@
-#include "toolchain/sources/respelling.h"
-
 #include <cctype>
 #include <map>
 
 #include "source/lexer.h"
 #include "storage/text.h"
+#include "toolchain/sources/sources.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -5,7 +5,6 @@
 #include "report/source_file.h"
 #include "source/lexer.h"
 #include "support/language.h"
-#include "toolchain/sources/respelling.h"
 
 namespace warplab::toolchain {
 namespace {

@@ -52,4 +52,10 @@ Strings parse_dependencies(std::string_view rule);
 // What the compiler says that it read for this unit.
 std::vector<Path> included_files(const Unit& unit);
 
+// Copies what was made out of the workspace to where nvcc would write it, with the dependency rules
+// that the flags ask for. `linked` is the linker's output, if it ran. Returns the last file's
+// place.
+Result<Path> deliver(const CompilerFlags& flags, const Sources& sources, const Workspace& workspace,
+                     const Path& linked);
+
 }  // namespace warplab::toolchain

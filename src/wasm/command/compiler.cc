@@ -4,7 +4,6 @@
 
 #include "support/language.h"
 #include "toolchain/compilers/clang_family.h"
-#include "toolchain/compilers/discovery.h"
 #include "toolchain/installation.h"
 #include "wasm/command/standard_headers.h"
 
