@@ -7,7 +7,6 @@
 
 #include "runtime/device.h"
 #include "runtime/graph/capture.h"
-#include "runtime/kernel/launch_choice.h"
 #include "runtime/memory/device_memory.h"
 #include "runtime/platform/platform.h"
 #include "runtime/program/moved_lines.h"
@@ -90,7 +89,9 @@ class Process : FaultListener {
   MovedLines moved_lines;
   // Attach them before the first call.
   Tools tools;
-  LaunchChoice launch_choice{settings, *platform.tally};
+  // The launches that `check` and `profile` watch, and how many with such a name have begun.
+  const report::Focus watched = settings.watched_launches();
+  u64 launches_by_name = 0;
   Handles handles;
   DeviceMemory memory;
   Scheduler scheduler{*this};

@@ -79,6 +79,17 @@ std::shared_ptr<Buffer> make_grid_workspace(Device& device, exec::LaunchConfig& 
   return workspace;
 }
 
+// Ask once for each launch, in order. The others are counted for the verdict.
+bool is_chosen_for_watching(Process& process, const KernelFacts& kernel) {
+  const report::Focus& chosen = process.watched;
+  // --launch counts the user's own.
+  if (kernel.of_framework && chosen.kernel.empty()) return true;
+  const bool is_chosen = kernel.name.contains(chosen.kernel) &&
+                         (++process.launches_by_name == chosen.launch || chosen.launch == 0);
+  if (!is_chosen) process.platform.tally->launch_unwatched();
+  return is_chosen;
+}
+
 // With one thread, whether a kernel that cannot go on might have, had others been able to run.
 bool may_wait_for_others(const Task& task) {
   Process& process = task.device->process;
@@ -98,8 +109,8 @@ void run_kernel(Task& task) {
   // Kernels and other processes launch too.
   const u32 limit = process.settings.max_launches;
   if (limit != 0 && process.platform.tally->launches() >= limit) process.end_at_launch_limit();
-  task.watched =
-      process.launch_choice.watches(launch) && !process.tools.ask(&Tool::spares_checks, launch);
+  task.watched = is_chosen_for_watching(process, *launch.kernel) &&
+                 !process.tools.ask(&Tool::spares_checks, launch);
   if (process.settings.wants_launches) {
     process.platform.report(report::Launch{name, launch.config.grid, launch.config.block});
   }

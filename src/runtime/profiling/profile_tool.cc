@@ -196,7 +196,7 @@ class ProfileTool final : public Tool {
 
   // A framework's kernels are timed, but listed only as library calls unless they are asked for.
   bool is_background(const KernelLaunch& launch) const {
-    return launch.kernel->of_framework && process_.settings.watched_launches().kernel.empty();
+    return launch.kernel->of_framework && process_.watched.kernel.empty();
   }
 
   // Blocks that synchronise with each other must all run.
