@@ -146,13 +146,83 @@ Status queue_fill(Device& device, Outcome<Fill> work, Queue queue) {
   return streams.enqueue(queue.value_or(nullptr), std::move(*work));
 }
 
-Status Call::cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
-  return issue(device_, copy_request(to, from, size, kind), kBlocking);
+// A blocking call, and its twin that takes a stream after the same parameters. `issued` makes
+// either of them, as `queue` says.
+#define WARPLAB_TWIN_CALLS(blocking, asynchronous, issued, ...) \
+  Status Call::blocking(__VA_ARGS__) {                          \
+    const Queue queue = kBlocking;                              \
+    return issued;                                              \
+  }                                                             \
+  Status Call::asynchronous(__VA_ARGS__, cudaStream_t stream) { \
+    const Queue queue = stream;                                 \
+    return issued;                                              \
+  }
+
+WARPLAB_TWIN_CALLS(cudaMemcpy, cudaMemcpyAsync,
+                   issue(device_, copy_request(to, from, size, kind), queue), void* to,
+                   const void* from, size_t size, cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpyPeer, cudaMemcpyPeerAsync,
+                   copy_peer(device_, to, to_device, from, from_device, size, queue), void* to,
+                   int to_device, const void* from, int from_device, size_t size)
+WARPLAB_TWIN_CALLS(cudaMemcpy2D, cudaMemcpy2DAsync,
+                   copy_2d(device_,
+                           copy_request(to, to_pitch, from, from_pitch, width, height, kind),
+                           queue),
+                   void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                   size_t height, cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpy3D, cudaMemcpy3DAsync, issue(device_, checked(request), queue),
+                   const cudaMemcpy3DParms* request)
+WARPLAB_TWIN_CALLS(cudaMemcpy3DPeer, cudaMemcpy3DPeerAsync,
+                   issue(device_, checked(process_, request), queue),
+                   const cudaMemcpy3DPeerParms* request)
+WARPLAB_TWIN_CALLS(cudaMemcpyToSymbol, cudaMemcpyToSymbolAsync,
+                   issue(device_, copy_to_symbol_request(device_, symbol, from, size, offset, kind),
+                         queue),
+                   const void* symbol, const void* from, size_t size, size_t offset,
+                   cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpyFromSymbol, cudaMemcpyFromSymbolAsync,
+                   issue(device_, copy_from_symbol_request(device_, to, symbol, size, offset, kind),
+                         queue),
+                   void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpy2DToArray, cudaMemcpy2DToArrayAsync,
+                   copy_rectangle(device_, {to, x_bytes, y}, linear(from, pitch), width, height,
+                                  kind, queue),
+                   cudaArray_t to, size_t x_bytes, size_t y, const void* from, size_t pitch,
+                   size_t width, size_t height, cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpy2DFromArray, cudaMemcpy2DFromArrayAsync,
+                   copy_rectangle(device_, linear(to, pitch), {from, x_bytes, y}, width, height,
+                                  kind, queue),
+                   void* to, size_t pitch, cudaArray_const_t from, size_t x_bytes, size_t y,
+                   size_t width, size_t height, cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpyToArray, cudaMemcpyToArrayAsync,
+                   copy_run(device_, {to, x_bytes, y}, linear(from), size, kind, queue),
+                   cudaArray_t to, size_t x_bytes, size_t y, const void* from, size_t size,
+                   cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemcpyFromArray, cudaMemcpyFromArrayAsync,
+                   copy_run(device_, linear(to), {from, x_bytes, y}, size, kind, queue), void* to,
+                   cudaArray_const_t from, size_t x_bytes, size_t y, size_t size,
+                   cudaMemcpyKind kind)
+WARPLAB_TWIN_CALLS(cudaMemset, cudaMemsetAsync, fill(device_, {to}, value, {size, 1, 1}, queue),
+                   void* to, int value, size_t size)
+WARPLAB_TWIN_CALLS(cudaMemset2D, cudaMemset2DAsync,
+                   fill(device_, {to, pitch}, value, {width, height, 1}, queue), void* to,
+                   size_t pitch, int value, size_t width, size_t height)
+WARPLAB_TWIN_CALLS(cudaMemset3D, cudaMemset3DAsync, fill(device_, to, value, extent, queue),
+                   cudaPitchedPtr to, int value, cudaExtent extent)
+#undef WARPLAB_TWIN_CALLS
+
+Status Call::cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
+                                      cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
+                                      size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_rectangle(device_, {to, to_x_bytes, to_y}, {from, from_x_bytes, from_y}, width,
+                        height, kind, kBlocking);
 }
 
-Status Call::cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind,
-                             cudaStream_t stream) {
-  return issue(device_, copy_request(to, from, size, kind), stream);
+Status Call::cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
+                                    cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
+                                    size_t size, cudaMemcpyKind kind) {
+  return copy_run(device_, {to, to_x_bytes, to_y}, {from, from_x_bytes, from_y}, size, kind,
+                  kBlocking);
 }
 
 Status Call::cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* sizes,
@@ -172,153 +242,6 @@ Status Call::cudaMemcpyBatchAsync(void* const* to, const void* const* from, cons
     }
   }
   return cudaSuccess;
-}
-
-Status Call::cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
-                            size_t size) {
-  return copy_peer(device_, to, to_device, from, from_device, size, kBlocking);
-}
-
-Status Call::cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
-                                 size_t size, cudaStream_t stream) {
-  return copy_peer(device_, to, to_device, from, from_device, size, stream);
-}
-
-Status Call::cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                          size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_2d(device_, copy_request(to, to_pitch, from, from_pitch, width, height, kind),
-                 kBlocking);
-}
-
-Status Call::cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                               size_t width, size_t height, cudaMemcpyKind kind,
-                               cudaStream_t stream) {
-  return copy_2d(device_, copy_request(to, to_pitch, from, from_pitch, width, height, kind),
-                 stream);
-}
-
-Status Call::cudaMemcpy3D(const cudaMemcpy3DParms* request) {
-  return issue(device_, checked(request), kBlocking);
-}
-
-Status Call::cudaMemcpy3DAsync(const cudaMemcpy3DParms* request, cudaStream_t stream) {
-  return issue(device_, checked(request), stream);
-}
-
-Status Call::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* request) {
-  return issue(device_, checked(process_, request), kBlocking);
-}
-
-Status Call::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* request, cudaStream_t stream) {
-  return issue(device_, checked(process_, request), stream);
-}
-
-Status Call::cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
-                                cudaMemcpyKind kind) {
-  return issue(device_, copy_to_symbol_request(device_, symbol, from, size, offset, kind),
-               kBlocking);
-}
-
-Status Call::cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size,
-                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return issue(device_, copy_to_symbol_request(device_, symbol, from, size, offset, kind), stream);
-}
-
-Status Call::cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset,
-                                  cudaMemcpyKind kind) {
-  return issue(device_, copy_from_symbol_request(device_, to, symbol, size, offset, kind),
-               kBlocking);
-}
-
-Status Call::cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset,
-                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return issue(device_, copy_from_symbol_request(device_, to, symbol, size, offset, kind), stream);
-}
-
-Status Call::cudaMemcpy2DToArray(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
-                                 size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_rectangle(device_, {to, x_bytes, y}, linear(from, pitch), width, height, kind,
-                        kBlocking);
-}
-
-Status Call::cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
-                                      size_t pitch, size_t width, size_t height,
-                                      cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_rectangle(device_, {to, x_bytes, y}, linear(from, pitch), width, height, kind,
-                        stream);
-}
-
-Status Call::cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x_bytes,
-                                   size_t y, size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_rectangle(device_, linear(to, pitch), {from, x_bytes, y}, width, height, kind,
-                        kBlocking);
-}
-
-Status Call::cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from,
-                                        size_t x_bytes, size_t y, size_t width, size_t height,
-                                        cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_rectangle(device_, linear(to, pitch), {from, x_bytes, y}, width, height, kind,
-                        stream);
-}
-
-Status Call::cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
-                                      cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
-                                      size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_rectangle(device_, {to, to_x_bytes, to_y}, {from, from_x_bytes, from_y}, width,
-                        height, kind, kBlocking);
-}
-
-Status Call::cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
-                               size_t size, cudaMemcpyKind kind) {
-  return copy_run(device_, {to, x_bytes, y}, linear(from), size, kind, kBlocking);
-}
-
-Status Call::cudaMemcpyToArrayAsync(cudaArray_t to, size_t x_bytes, size_t y, const void* from,
-                                    size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_run(device_, {to, x_bytes, y}, linear(from), size, kind, stream);
-}
-
-Status Call::cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x_bytes, size_t y,
-                                 size_t size, cudaMemcpyKind kind) {
-  return copy_run(device_, linear(to), {from, x_bytes, y}, size, kind, kBlocking);
-}
-
-Status Call::cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x_bytes, size_t y,
-                                      size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_run(device_, linear(to), {from, x_bytes, y}, size, kind, stream);
-}
-
-Status Call::cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_y,
-                                    cudaArray_const_t from, size_t from_x_bytes, size_t from_y,
-                                    size_t size, cudaMemcpyKind kind) {
-  return copy_run(device_, {to, to_x_bytes, to_y}, {from, from_x_bytes, from_y}, size, kind,
-                  kBlocking);
-}
-
-Status Call::cudaMemset(void* to, int value, size_t size) {
-  return fill(device_, {to}, value, {size, 1, 1}, kBlocking);
-}
-
-Status Call::cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream) {
-  return fill(device_, {to}, value, {size, 1, 1}, stream);
-}
-
-Status Call::cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return fill(device_, {to, pitch}, value, {width, height, 1}, kBlocking);
-}
-
-Status Call::cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
-                               cudaStream_t stream) {
-  return fill(device_, {to, pitch}, value, {width, height, 1}, stream);
-}
-
-Status Call::cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  return fill(device_, to, value, extent, kBlocking);
-}
-
-Status Call::cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
-                               cudaStream_t stream) {
-  return fill(device_, to, value, extent, stream);
 }
 
 }  // namespace warplab::runtime
