@@ -1,5 +1,6 @@
 // The table of what a kernel may call in the runtime.
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "runtime/card.h"
@@ -43,255 +44,198 @@ u64 device_string(Device& device, const char* text) {
   return copy->address;
 }
 
-}  // namespace
+template <class T>
+constexpr std::size_t kWordsOf = divide_up(sizeof(T), sizeof(u64));
 
 template <class T>
-cudaError_t DeviceRuntime::Call::store(std::size_t argument, const T& value) {
+T take_argument(const u64*& words) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), std::exchange(words, words + kWordsOf<T>), sizeof value);
+  return value;
+}
+
+}  // namespace
+
+template <class Lambda, class Returned, class... Parameters>
+DeviceRuntime::Entry::Entry(Returned (Lambda::* /*signature*/)(Call&, Parameters...) const)
+    : argument_words((kWordsOf<Parameters> + ... + 0)),
+      body([](Call& call, [[maybe_unused]] const u64* words) -> u64 {
+        // Braces take the arguments in order.
+        return std::apply(
+            Lambda(), std::tuple<Call&, Parameters...>{call, take_argument<Parameters>(words)...});
+      }),
+      returns_status(std::is_same_v<Returned, cudaError_t>) {}
+
+template <class T>
+cudaError_t DeviceRuntime::Call::store(u64 address, const T& value) {
+  if (address == 0) return cudaErrorInvalidValue;
   const auto bytes = std::as_bytes(std::span(&value, 1));
-  result_address = arguments[argument];
-  if (result_address == 0) return cudaErrorInvalidValue;
+  result_address = address;
   result.assign(bytes.begin(), bytes.end());
   return cudaSuccess;
 }
 
-template <class T>
-T DeviceRuntime::Call::argument(std::size_t first_word) const {
-  T value;
-  std::memcpy(static_cast<void*>(&value), &arguments[first_word], sizeof value);
-  return value;
-}
-
 // Device runtime functions are listed without their prefix and their _ptsz ending.
 const std::map<std::string_view, DeviceRuntime::Entry>& DeviceRuntime::entries() {
-  using Self = DeviceRuntime;
-  constexpr bool kValue = false;
-  static constexpr Body kRecordEvent = [](Self& self, Call& call) -> u64 {
-    return self.children_.record(call.arguments[0], self.block_of(call), call.arguments[1]);
-  };
-  static constexpr Body kOccupancy = [](Self& self, Call& call) -> u64 {
-    const Function* function = self.function_at(call.arguments[1]);
+  static constexpr auto kOccupancy = [](Call& call, u64 out, u64 kernel, u32 threads,
+                                        u64 shared_bytes) {
+    const Function* function = call.runtime.function_at(kernel);
     if (function == nullptr) return cudaErrorInvalidDeviceFunction;
-    return call.store(
-        0, blocks_per_multiprocessor(*function, call.argument<u32>(2), call.arguments[3]));
+    return call.store(out, blocks_per_multiprocessor(*function, threads, shared_bytes));
   };
   static const std::map<std::string_view, Entry> kEntries = {
-      {"malloc",
-       {1, [](Self& self, Call& call) { return heap_allocate(self.device_, call.arguments[0]); },
-        kValue}},
+      {"malloc", [](Call& call, u64 size) { return heap_allocate(call.device, size); }},
       {"free",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          if (heap_free(self.device_, call.arguments[0])) return 0;
-          // An H100 traps on a second free, and faults on memory that was never in the heap.
-          const bool foreign = self.device_.process.memory.find(call.arguments[0]) != nullptr;
-          call.caller.fail(
-              foreign ? exec::FaultKind::IllegalAddress : exec::FaultKind::Trap,
-              tr("free of {:#x}, which is not a live allocation from a kernel's malloc or new",
-                 "释放的 {:#x} 不是核函数中 malloc 或 new 得到且尚未释放的内存",
-                 call.arguments[0]));
-          return 0;
-        },
-        kValue}},
+       [](Call& call, u64 address) -> u64 {
+         if (heap_free(call.device, address)) return 0;
+         // An H100 traps on a second free, and faults on memory that was never in the heap.
+         const bool foreign = call.device.process.memory.find(address) != nullptr;
+         call.caller.fail(
+             foreign ? exec::FaultKind::IllegalAddress : exec::FaultKind::Trap,
+             tr("free of {:#x}, which is not a live allocation from a kernel's malloc or new",
+                "释放的 {:#x} 不是核函数中 malloc 或 new 得到且尚未释放的内存", address));
+         return 0;
+       }},
       {"cudaGraphSetConditional",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          if (Condition* condition = Condition::find(self.device_.process, call.arguments[0])) {
-            condition->value = call.argument<u32>(1);
-          } else {
-            call.caller.fail(exec::FaultKind::IllegalAddress,
-                             tr("cudaGraphSetConditional was given no valid handle",
-                                "传给 cudaGraphSetConditional 的句柄无效"));
-          }
-          return 0;
-        },
-        kValue}},
+       [](Call& call, cudaGraphConditionalHandle handle, u32 value) -> u64 {
+         if (Condition* condition = Condition::find(call.device.process, handle)) {
+           condition->value = value;
+         } else {
+           call.caller.fail(exec::FaultKind::IllegalAddress,
+                            tr("cudaGraphSetConditional was given no valid handle",
+                               "传给 cudaGraphSetConditional 的句柄无效"));
+         }
+         return 0;
+       }},
 
       {"Malloc",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          const u64 address = heap_allocate(self.device_, call.arguments[1]);
-          return address == 0 && call.arguments[1] != 0 ? cudaErrorMemoryAllocation
-                                                        : call.store(0, address);
-        }}},
+       [](Call& call, u64 out, u64 size) {
+         const u64 address = heap_allocate(call.device, size);
+         return address == 0 && size != 0 ? cudaErrorMemoryAllocation : call.store(out, address);
+       }},
       {"Free",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          return heap_free(self.device_, call.arguments[0]) ? cudaSuccess : cudaErrorInvalidValue;
-        }}},
+       [](Call& call, u64 address) {
+         return heap_free(call.device, address) ? cudaSuccess : cudaErrorInvalidValue;
+       }},
 
+      // What these two return is a value, and no status of their own.
       {"GetLastError",
-       {0,
-        [](Self& self, Call& call) -> u64 {
-          return std::exchange(self.thread_of(call).last_error, cudaSuccess);
-        },
-        kValue}},
-      {"PeekAtLastError",
-       {0, [](Self& self, Call& call) -> u64 { return self.thread_of(call).last_error; }, kValue}},
+       [](Call& call) -> u64 { return std::exchange(call.thread().last_error, cudaSuccess); }},
+      {"PeekAtLastError", [](Call& call) -> u64 { return call.thread().last_error; }},
       {"GetErrorName",
-       {1,
-        [](Self& self, Call& call) {
-          return device_string(self.device_, error_name(call.argument<cudaError_t>(0)));
-        },
-        kValue}},
+       [](Call& call, cudaError_t code) { return device_string(call.device, error_name(code)); }},
       {"GetErrorString",
-       {1,
-        [](Self& self, Call& call) {
-          return device_string(self.device_, error_description(call.argument<cudaError_t>(0)));
-        },
-        kValue}},
+       [](Call& call, cudaError_t code) {
+         return device_string(call.device, error_description(code));
+       }},
 
-      {"GetDevice",
-       {1, [](Self& self, Call& call) -> u64 { return call.store(0, self.device_.number); }}},
+      {"GetDevice", [](Call& call, u64 out) { return call.store(out, call.device.number); }},
       {"GetDeviceCount",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          return call.store(0, static_cast<int>(self.device_.process.devices.size()));
-        }}},
+       [](Call& call, u64 out) {
+         return call.store(out, static_cast<int>(call.device.process.devices.size()));
+       }},
       {"RuntimeGetVersion",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          return call.store(0, self.device_.process.runtime_version);
-        }}},
+       [](Call& call, u64 out) { return call.store(out, call.device.process.runtime_version); }},
       {"DeviceGetCacheConfig",
-       {1,
-        [](Self& self, Call& call) -> u64 { return call.store(0, self.device_.options.cache); }}},
+       [](Call& call, u64 out) { return call.store(out, call.device.options.cache); }},
       {"DeviceGetSharedMemConfig",
-       {1, [](Self&, Call& call) -> u64 { return call.store(0, cudaSharedMemBankSizeFourByte); }}},
+       [](Call& call, u64 out) { return call.store(out, cudaSharedMemBankSizeFourByte); }},
       {"DeviceGetAttribute",
-       {3,
-        [](Self& self, Call& call) -> u64 {
-          const Device* device = self.device_.process.find_device(call.argument<int>(2));
-          if (device == nullptr) return cudaErrorInvalidDevice;
-          const auto value = attribute_of(device->gpu, call.argument<cudaDeviceAttr>(1));
-          return value ? call.store(0, *value) : cudaErrorInvalidValue;
-        }}},
+       [](Call& call, u64 out, cudaDeviceAttr attribute, int number) {
+         const Device* device = call.device.process.find_device(number);
+         if (device == nullptr) return cudaErrorInvalidDevice;
+         const auto value = attribute_of(device->gpu, attribute);
+         return value ? call.store(out, *value) : cudaErrorInvalidValue;
+       }},
       {"DeviceGetLimit",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          const auto value = self.device_.limit(call.argument<cudaLimit>(1));
-          return value ? call.store(0, *value) : value.error().code;
-        }}},
+       [](Call& call, u64 out, cudaLimit limit) {
+         const auto value = call.device.limit(limit);
+         return value ? call.store(out, *value) : value.error().code;
+       }},
       {"FuncGetAttributes",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          const Function* function = self.function_at(call.arguments[1]);
-          if (function == nullptr) return cudaErrorInvalidDeviceFunction;
-          return call.store(0, function->attributes());
-        }}},
-      {"OccupancyMaxActiveBlocksPerMultiprocessor", {4, kOccupancy}},
-      {"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags", {5, kOccupancy}},
+       [](Call& call, u64 out, u64 kernel) {
+         const Function* function = call.runtime.function_at(kernel);
+         if (function == nullptr) return cudaErrorInvalidDeviceFunction;
+         return call.store(out, function->attributes());
+       }},
+      {"OccupancyMaxActiveBlocksPerMultiprocessor", kOccupancy},
+      {"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
+       [](Call& call, u64 out, u64 kernel, u32 threads, u64 shared_bytes, u32 /*flags*/) {
+         return kOccupancy(call, out, kernel, threads, shared_bytes);
+       }},
 
       {"StreamCreateWithFlags",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          if (call.argument<u32>(1) != cudaStreamNonBlocking) return cudaErrorInvalidValue;
-          return call.store(0, self.children_.create_stream());
-        }}},
+       [](Call& call, u64 out, u32 flags) {
+         if (flags != cudaStreamNonBlocking) return cudaErrorInvalidValue;
+         return call.store(out, call.children.create_stream());
+       }},
       {"StreamDestroy",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          return self.children_.destroy_stream(call.arguments[0]);
-        }}},
+       [](Call& call, u64 stream) { return call.children.destroy_stream(stream); }},
       {"StreamWaitEvent",
-       {3,
-        [](Self& self, Call& call) -> u64 {
-          return self.children_.wait(self.block_of(call), call.arguments[0], call.arguments[1]);
-        }}},
+       [](Call& call, u64 stream, u64 event, u32 /*flags*/) {
+         return call.children.wait(call.block(), stream, event);
+       }},
       {"EventCreateWithFlags",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          if (call.argument<u32>(1) != cudaEventDisableTiming) return cudaErrorInvalidValue;
-          return call.store(0, self.children_.create_event());
-        }}},
-      {"EventDestroy",
-       {1,
-        [](Self& self, Call& call) -> u64 {
-          return self.children_.destroy_event(call.arguments[0]);
-        }}},
-      {"EventRecord", {2, kRecordEvent}},
-      {"EventRecordWithFlags", {3, kRecordEvent}},
+       [](Call& call, u64 out, u32 flags) {
+         if (flags != cudaEventDisableTiming) return cudaErrorInvalidValue;
+         return call.store(out, call.children.create_event());
+       }},
+      {"EventDestroy", [](Call& call, u64 event) { return call.children.destroy_event(event); }},
+      {"EventRecord", [](Call& call, u64 event,
+                         u64 stream) { return call.children.record(event, call.block(), stream); }},
+      {"EventRecordWithFlags",
+       [](Call& call, u64 event, u64 stream, u32 /*flags*/) {
+         return call.children.record(event, call.block(), stream);
+       }},
 
       {"MemcpyAsync",
-       {5,
-        [](Self& self, Call& call) -> u64 {
-          const auto& words = call.arguments;
-          return self.copy(call,
-                           copy_request(pointer_to(words[0]), pointer_to(words[1]), words[2],
-                                        call.argument<cudaMemcpyKind>(3)),
-                           words[4]);
-        }}},
+       [](Call& call, void* to, void* from, u64 size, cudaMemcpyKind kind, u64 stream) {
+         return call.copy(copy_request(to, from, size, kind), stream);
+       }},
       {"Memcpy2DAsync",
-       {8,
-        [](Self& self, Call& call) -> u64 {
-          const auto& words = call.arguments;
-          return self.copy(
-              call,
-              copy_request(pointer_to(words[0]), words[1], pointer_to(words[2]), words[3], words[4],
-                           words[5], call.argument<cudaMemcpyKind>(6)),
-              words[7]);
-        }}},
+       [](Call& call, void* to, u64 to_pitch, void* from, u64 from_pitch, u64 width, u64 height,
+          cudaMemcpyKind kind, u64 stream) {
+         return call.copy(copy_request(to, to_pitch, from, from_pitch, width, height, kind),
+                          stream);
+       }},
       {"Memcpy3DAsync",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          cudaMemcpy3DParms request{};
-          const bool readable = [&] {
-            const Unlocked unlocked(self.device_.process);
-            return call.caller.read(call.arguments[0],
-                                    std::as_writable_bytes(std::span(&request, 1)));
-          }();
-          return readable ? self.copy(call, request, call.arguments[1]) : cudaErrorInvalidValue;
-        }}},
-      {"MemsetAsync",
-       {4,
-        [](Self& self, Call& call) -> u64 {
-          const auto& words = call.arguments;
-          return self.fill(call, {pointer_to(words[0])}, {words[2], 1, 1}, words[1], words[3]);
-        }}},
+       [](Call& call, u64 address, u64 stream) {
+         cudaMemcpy3DParms request{};
+         const bool readable = [&] {
+           const Unlocked unlocked(call.device.process);
+           return call.caller.read(address, std::as_writable_bytes(std::span(&request, 1)));
+         }();
+         return readable ? call.copy(request, stream) : cudaErrorInvalidValue;
+       }},
+      {"MemsetAsync", [](Call& call, void* to, u8 value, u64 size,
+                         u64 stream) { return call.fill({to}, {size, 1, 1}, value, stream); }},
       {"Memset2DAsync",
-       {6,
-        [](Self& self, Call& call) -> u64 {
-          const auto& words = call.arguments;
-          return self.fill(call, {pointer_to(words[0]), words[1]}, {words[3], words[4], 1},
-                           words[2], words[5]);
-        }}},
-      {"Memset3DAsync",
-       {9,
-        [](Self& self, Call& call) -> u64 {
-          return self.fill(call, call.argument<cudaPitchedPtr>(0), call.argument<cudaExtent>(5),
-                           call.arguments[4], call.arguments[8]);
-        }}},
+       [](Call& call, void* to, u64 pitch, u8 value, u64 width, u64 height, u64 stream) {
+         return call.fill({to, pitch}, {width, height, 1}, value, stream);
+       }},
+      {"Memset3DAsync", [](Call& call, cudaPitchedPtr to, u8 value, cudaExtent extent,
+                           u64 stream) { return call.fill(to, extent, value, stream); }},
 
       {"GetParameterBufferV2",
-       {6,
-        [](Self& self, Call& call) -> u64 {
-          const Function* function = self.function_at(call.arguments[0]);
-          const u64 size = function != nullptr ? function->facts()->info.parameter_bytes
-                                               : gpu::kMaxParameterBytes;
-          return self.parameter_buffer(
-              size, call.arguments[0],
-              {call.argument<dim3>(1), call.argument<dim3>(3), call.argument<u32>(5)});
-        },
-        kValue}},
+       [](Call& call, u64 kernel, dim3 grid, dim3 block, u32 shared_bytes) {
+         const Function* function = call.runtime.function_at(kernel);
+         const u64 size = function != nullptr ? function->facts()->info.parameter_bytes
+                                              : gpu::kMaxParameterBytes;
+         return call.runtime.parameter_buffer(size, kernel, {grid, block, shared_bytes});
+       }},
       {"LaunchDeviceV2",
-       {2,
-        [](Self& self, Call& call) -> u64 {
-          return self.launch(call, call.arguments[0], call.arguments[1]);
-        }}},
-      {"GetParameterBuffer",
-       {2, [](Self& self, Call& call) { return self.parameter_buffer(call.arguments[1], 0, {}); },
-        kValue}},
+       [](Call& call, u64 buffer, u64 stream) { return call.launch(buffer, stream); }},
+      {"GetParameterBuffer", [](Call& call, u64 /*alignment*/,
+                                u64 size) { return call.runtime.parameter_buffer(size, 0, {}); }},
       {"LaunchDevice",
-       {8,
-        [](Self& self, Call& call) -> u64 {
-          const auto& words = call.arguments;
-          const u64 buffer = words[1] != 0 ? words[1] : self.parameter_buffer(0, 0, {});
-          const auto pending = self.pending_.find(buffer);
-          if (pending == self.pending_.end()) return cudaErrorInvalidValue;
-          pending->second.kernel = words[0];
-          pending->second.request = {call.argument<dim3>(2), call.argument<dim3>(4),
-                                     call.argument<u32>(6)};
-          return self.launch(call, buffer, words[7]);
-        }}},
+       [](Call& call, u64 kernel, u64 buffer, dim3 grid, dim3 block, u32 shared_bytes, u64 stream) {
+         if (buffer == 0) buffer = call.runtime.parameter_buffer(0, 0, {});
+         const auto pending = call.runtime.pending_.find(buffer);
+         if (pending == call.runtime.pending_.end()) return cudaErrorInvalidValue;
+         pending->second.kernel = kernel;
+         pending->second.request = {grid, block, shared_bytes};
+         return call.launch(buffer, stream);
+       }},
   };
   return kEntries;
 }

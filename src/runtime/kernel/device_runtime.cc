@@ -40,29 +40,28 @@ u64 DeviceRuntime::invoke(const Entry& entry, exec::Caller& caller,
         tr("a runtime function is called with too few arguments", "调用运行时函数时参数不足"));
     return 0;
   }
-  Call call{caller, arguments};
+  Call call{*this, device_, children_, caller};
   u64 result = 0;
   {
     const std::lock_guard lock(device_.process.threads);
-    result = entry.body(*this, call);
+    result = entry.body(call, arguments.data());
     if (entry.returns_status && result != cudaSuccess)
-      thread_of(call).last_error = static_cast<cudaError_t>(result);
+      call.thread().last_error = static_cast<cudaError_t>(result);
   }
   if (!call.result.empty()) caller.write(call.result_address, call.result);
   return result;
 }
 
-DeviceRuntime::Thread& DeviceRuntime::thread_of(const Call& call) {
-  const Dim3 block = std::get<KernelLaunch>(task_.work).config.block;
-  return threads_[{block_of(call), block.index_of(call.caller.thread())}];
+DeviceRuntime::Thread& DeviceRuntime::Call::thread() const {
+  return runtime.threads_[{block(), runtime.launch_.config.block.index_of(caller.thread())}];
 }
 
-u64 DeviceRuntime::block_of(const Call& call) const {
-  return std::get<KernelLaunch>(task_.work).config.grid.index_of(call.caller.block());
+u64 DeviceRuntime::Call::block() const {
+  return runtime.launch_.config.grid.index_of(caller.block());
 }
 
 Function* DeviceRuntime::function_at(u64 address) const {
-  Function* function = std::get<KernelLaunch>(task_.work).function->module().function_at(address);
+  Function* function = launch_.function->module().function_at(address);
   return function != nullptr && function->load() == cudaSuccess ? function : nullptr;
 }
 
@@ -74,12 +73,12 @@ u64 DeviceRuntime::parameter_buffer(u64 size, u64 kernel, const LaunchRequest& r
   return buffer->address;
 }
 
-cudaError_t DeviceRuntime::launch(const Call& call, u64 buffer, u64 stream) {
-  auto node = pending_.extract(buffer);
+cudaError_t DeviceRuntime::Call::launch(u64 buffer, u64 stream) const {
+  auto node = runtime.pending_.extract(buffer);
   if (node.empty()) return cudaErrorInvalidValue;
   PendingLaunch& pending = node.mapped();
   pending.request.from_device = true;
-  Function* function = function_at(pending.kernel);
+  Function* function = runtime.function_at(pending.kernel);
   auto planned = function != nullptr ? plan_launch(*function, pending.request)
                                      : Refusal(cudaErrorInvalidDeviceFunction);
   if (planned) {
@@ -87,9 +86,9 @@ cudaError_t DeviceRuntime::launch(const Call& call, u64 buffer, u64 stream) {
     std::copy_n(pending.parameters->bytes,
                 std::min<u64>(parameters.size(), pending.parameters->size), parameters.begin());
   }
-  device_.process.memory.free(*pending.parameters);
-  if (planned && !children_.admit(*planned, stream, thread_of(call).launches++)) {
-    device_.process.say_once(
+  device.process.memory.free(*pending.parameters);
+  if (planned && !children.admit(*planned, stream, thread().launches++)) {
+    device.process.say_once(
         report::Severity::Warning,
         tr("kernel {} was not launched (cudaErrorLaunchPendingCountExceeded): {} launches from "
            "kernels are pending; raise cudaLimitDevRuntimePendingLaunchCount with "
@@ -97,26 +96,24 @@ cudaError_t DeviceRuntime::launch(const Call& call, u64 buffer, u64 stream) {
            "核函数 {} 未能启动（cudaErrorLaunchPendingCountExceeded）：已有 {} "
            "个由核函数发起的启动在等待；"
            "请用 cudaDeviceSetLimit 提高 cudaLimitDevRuntimePendingLaunchCount",
-           planned->kernel->name, device_.options.pending_launches));
+           planned->kernel->name, device.options.pending_launches));
     return cudaErrorLaunchPendingCountExceeded;
   }
-  return planned ? children_.enqueue(block_of(call), stream, std::move(*planned))
-                 : planned.error().code;
+  return planned ? children.enqueue(block(), stream, std::move(*planned)) : planned.error().code;
 }
 
-cudaError_t DeviceRuntime::copy(const Call& call, const cudaMemcpy3DParms& request, u64 stream) {
-  auto planned = plan_copy(device_, request, Requester::Kernel);
+cudaError_t DeviceRuntime::Call::copy(const cudaMemcpy3DParms& request, u64 stream) const {
+  auto planned = plan_copy(device, request, Requester::Kernel);
   if (!planned) return planned.error().code;
   if (planned->extent.bytes() == 0) return cudaSuccess;
   if (planned->to.pageable() || planned->from.pageable()) return cudaErrorInvalidValue;
-  return children_.enqueue(block_of(call), stream, std::move(*planned));
+  return children.enqueue(block(), stream, std::move(*planned));
 }
 
-cudaError_t DeviceRuntime::fill(const Call& call, const cudaPitchedPtr& to, cudaExtent extent,
-                                u64 value, u64 stream) {
-  auto planned = plan_fill(device_, to, extent, static_cast<u8>(value), 1, Requester::Kernel);
-  return planned ? children_.enqueue(block_of(call), stream, std::move(*planned))
-                 : planned.error().code;
+cudaError_t DeviceRuntime::Call::fill(const cudaPitchedPtr& to, cudaExtent extent, u8 value,
+                                      u64 stream) const {
+  auto planned = plan_fill(device, to, extent, value, 1, Requester::Kernel);
+  return planned ? children.enqueue(block(), stream, std::move(*planned)) : planned.error().code;
 }
 
 }  // namespace warplab::runtime

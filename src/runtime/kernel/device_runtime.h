@@ -20,36 +20,47 @@ namespace warplab::runtime {
 // and a graph's conditions. One serves one launch.
 class DeviceRuntime {
  public:
-  explicit DeviceRuntime(Task& task) : device_(*task.device), task_(task), children_(task) {}
+  explicit DeviceRuntime(Task& task)
+      : device_(*task.device), launch_(std::get<KernelLaunch>(task.work)), children_(task) {}
 
   const exec::ExternalFunction* find(std::string_view name);
   // Call it under the runtime's lock, once the kernel has ended.
   void finish();
 
  private:
-  // One thread's call. The functions below run under the runtime's lock, so they leave their
-  // results here to be stored after it: a store may fault, and wakes observers.
-  struct Call {
-    exec::Caller& caller;
-    std::span<const u64> arguments;
-    u64 result_address = 0;
-    std::vector<std::byte> result;
-
-    template <class T>
-    cudaError_t store(std::size_t argument, const T& value);
-    template <class T>
-    T argument(std::size_t first_word) const;
-  };
-  using Body = u64 (*)(DeviceRuntime&, Call&);
-  struct Entry {
-    std::size_t argument_words;
-    Body body;
-    // It returns a cudaError_t, which becomes the thread's last error.
-    bool returns_status = true;
-  };
   struct Thread {
     cudaError_t last_error = cudaSuccess;
     u64 launches = 0;
+  };
+  // One thread's call. The functions below run under the runtime's lock, so they leave their
+  // results here to be stored after it: a store may fault, and wakes observers.
+  struct Call {
+    DeviceRuntime& runtime;
+    Device& device;
+    ChildQueue& children;
+    exec::Caller& caller;
+    u64 result_address = 0;
+    std::vector<std::byte> result;
+
+    Thread& thread() const;
+    u64 block() const;
+    template <class T>
+    cudaError_t store(u64 address, const T& value);
+    cudaError_t launch(u64 buffer, u64 stream) const;
+    cudaError_t copy(const cudaMemcpy3DParms& request, u64 stream) const;
+    cudaError_t fill(const cudaPitchedPtr& to, cudaExtent extent, u8 value, u64 stream) const;
+  };
+  // Made from a lambda that takes a Call, and then the arguments by their own types.
+  struct Entry {
+    template <class Lambda>
+    Entry(Lambda /*body*/) : Entry(&Lambda::operator()) {}
+    template <class Lambda, class Returned, class... Parameters>
+    Entry(Returned (Lambda::*signature)(Call&, Parameters...) const);
+
+    std::size_t argument_words;
+    u64 (*body)(Call&, const u64* words);
+    // It returns a cudaError_t, which becomes the thread's last error.
+    bool returns_status;
   };
   struct PendingLaunch {
     std::shared_ptr<Buffer> parameters;
@@ -60,17 +71,11 @@ class DeviceRuntime {
   static const std::map<std::string_view, Entry>& entries();
   u64 invoke(const Entry& entry, exec::Caller& caller, std::span<const u64> arguments);
 
-  Thread& thread_of(const Call& call);
-  u64 block_of(const Call& call) const;
   Function* function_at(u64 address) const;
   u64 parameter_buffer(u64 size, u64 kernel, const LaunchRequest& request);
-  cudaError_t launch(const Call& call, u64 buffer, u64 stream);
-  cudaError_t copy(const Call& call, const cudaMemcpy3DParms& request, u64 stream);
-  cudaError_t fill(const Call& call, const cudaPitchedPtr& to, cudaExtent extent, u64 value,
-                   u64 stream);
 
   Device& device_;
-  Task& task_;
+  const KernelLaunch& launch_;
   ChildQueue children_;
   std::map<std::string, exec::ExternalFunction, std::less<>> bound_;
   std::map<u64, PendingLaunch> pending_;
