@@ -63,4 +63,12 @@ std::string notes_on_programs();
 // The option that every command takes.
 Option language_option();
 
+// Where the links of a saved page lead.
+// `address` is what `warplab serve` announces. Its token is not kept.
+void remember_course(const std::string& address);
+
+// WARPLAB_COURSE_URL, or where `warplab serve` last listened, or its usual port. It has no language
+// and no final slash.
+std::string course_address();
+
 }  // namespace warplab::cli

@@ -1,5 +1,4 @@
-#include "cli/course_address.h"
-
+#include "cli/command.h"
 #include "storage/cache.h"
 #include "support/environment.h"
 

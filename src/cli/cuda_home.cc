@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "cli/options.h"
-#include "cli/tools.h"
 #include "support/environment.h"
 #include "support/language.h"
 #include "toolchain/process/interruption.h"

@@ -71,4 +71,12 @@ Result<const gpu::Gpu*> card_named(const std::string& name) {
   return failure(with_suggestion(found.error().message, name, names));
 }
 
+Result<Tools> find_tools(const std::string& choice) {
+  const Result<Cache> cache = Cache::open();
+  if (!cache) return std::unexpected(cache.error());
+  auto compiler = toolchain::find_compiler(choice, *cache);
+  if (!compiler) return std::unexpected(compiler.error());
+  return Tools{*cache, std::move(*compiler)};
+}
+
 }  // namespace warplab::cli

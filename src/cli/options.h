@@ -4,8 +4,9 @@
 
 #include "cli/command.h"
 #include "gpu/catalogue.h"
+#include "toolchain/compilers/compiler.h"
 
-// The common kinds of option. Each writes to a variable that must outlive it.
+// The common kinds of option, and what they name. Each writes to a variable that must outlive it.
 namespace warplab::cli {
 
 Option switch_option(std::string name, std::string help, bool& into);
@@ -19,5 +20,14 @@ Option json_option(std::string& into);
 
 // The error suggests the nearest name.
 Result<const gpu::Gpu*> card_named(const std::string& name);
+
+// What any command that compiles needs.
+struct Tools {
+  Cache cache;
+  std::unique_ptr<toolchain::Compiler> compiler;
+};
+
+// `choice` is as --compiler takes it.
+Result<Tools> find_tools(const std::string& choice);
 
 }  // namespace warplab::cli

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/course_address.h"
 #include "cli/options.h"
 #include "cli/session.h"
 #include "report/json_fields.h"

@@ -7,11 +7,10 @@
 
 #include "cli/options.h"
 #include "cli/shortfall.h"
-#include "cli/tools.h"
 #include "report/json_fields.h"
 #include "toolchain/build.h"
 #include "toolchain/elf_file.h"
-#include "toolchain/process/aside.h"
+#include "toolchain/process/capture.h"
 #include "toolchain/process/interruption.h"
 #include "toolchain/process/usage.h"
 #include "toolchain/sources/sources.h"

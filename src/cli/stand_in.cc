@@ -4,7 +4,6 @@
 #include "cli/command_line.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "cli/tools.h"
 #include "support/environment.h"
 #include "toolchain/build.h"
 #include "toolchain/cuda_home.h"

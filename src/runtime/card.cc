@@ -1,5 +1,3 @@
-#include "runtime/card.h"
-
 #include <fmt/format.h>
 
 #include <vector>

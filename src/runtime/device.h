@@ -94,4 +94,18 @@ struct Device {
   Status not_on(const Device& other, const std::string& what) const;
 };
 
+// A card, as the runtime API describes one. The first also fills in the fields that CUDA 13
+// dropped.
+cudaDeviceProp properties_of(const gpu::Gpu& card, u32 device = 0);
+std::optional<int> attribute_of(const gpu::Gpu& card, cudaDeviceAttr attribute, u32 device = 0);
+
+// Allocating and freeing as the program asks for it, with the reason for each refusal.
+// Takes the program's pointer for a free, or explains why it cannot be freed.
+Outcome<std::shared_ptr<Buffer>> buffer_to_free(Device& device, void* pointer, bool host_memory);
+// Settles the accounts of a buffer that the program frees. Returns whether its memory should go.
+bool give_up(Buffer& buffer);
+// If memory is short, first lets queued frees happen.
+Outcome<std::shared_ptr<Buffer>> allocate_for_program(Device& device, AllocationKind kind, u64 size,
+                                                      memory::Pitch pitch = {});
+
 }  // namespace warplab::runtime

@@ -8,7 +8,6 @@
 
 #include "cli/options.h"
 #include "cli/session.h"
-#include "cli/tools.h"
 #include "report/render/finding_text.h"
 #include "report/source_file.h"
 #include "toolchain/build.h"

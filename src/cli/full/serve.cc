@@ -1,7 +1,6 @@
 #include <cstdio>
 #include <memory>
 
-#include "cli/course_address.h"
 #include "cli/full/commands.h"
 #include "cli/options.h"
 #include "support/language.h"

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "runtime/api/call.h"
-#include "runtime/memory/program_buffers.h"
 
 namespace warplab::runtime {
 namespace {

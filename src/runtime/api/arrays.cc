@@ -2,9 +2,7 @@
 #include <bit>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/memory/array.h"
-#include "runtime/memory/program_buffers.h"
 #include "support/language.h"
 
 namespace warplab::runtime {

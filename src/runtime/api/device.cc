@@ -5,7 +5,6 @@
 #include <span>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "support/language.h"
 
 namespace warplab::runtime {

@@ -2,7 +2,6 @@
 
 #include "runtime/api/call.h"
 #include "runtime/graph/executable.h"
-#include "runtime/graph/node_params.h"
 #include "runtime/memory/transfer.h"
 
 // Each kind of node has its own calls to add, read and change one. All of them go through

@@ -1,8 +1,6 @@
 #include "runtime/api/call.h"
 #include "runtime/graph/capture.h"
-#include "runtime/graph/node_params.h"
 #include "runtime/memory/pool.h"
-#include "runtime/memory/program_buffers.h"
 
 namespace warplab::runtime {
 namespace {

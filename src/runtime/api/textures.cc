@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "runtime/api/call.h"
-#include "runtime/card.h"
 #include "runtime/memory/array.h"
 #include "support/language.h"
 

@@ -1,7 +1,6 @@
 // Starting the driver, its devices, and contexts.
 #include <bit>
 
-#include "runtime/card.h"
 #include "runtime/driver/driver_call.h"
 #include "support/language.h"
 

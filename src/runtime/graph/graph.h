@@ -125,4 +125,12 @@ class Graph : public Handled<Graph, cudaGraph_t> {
   std::unordered_map<cudaGraphNode_t, cudaGraphNode_t> copies_;
 };
 
+// Between the API's descriptions of nodes and what nodes do.
+// Checks the parameters and copies all that they point to. An allocation node's memory is made.
+Outcome<Action> make_action(Device& device, const cudaGraphNodeParams& params,
+                            const LaunchAttributes& attributes = {});
+
+// The pointers in the result lead into the node.
+cudaGraphNodeParams params_of(Node& node);
+
 }  // namespace warplab::runtime

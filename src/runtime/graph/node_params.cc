@@ -1,7 +1,6 @@
-#include "runtime/graph/node_params.h"
-
 #include <utility>
 
+#include "runtime/graph/graph.h"
 #include "runtime/kernel/plan_launch.h"
 #include "runtime/memory/transfer.h"
 #include "runtime/process.h"

@@ -3,7 +3,6 @@
 #include <tuple>
 #include <utility>
 
-#include "runtime/card.h"
 #include "runtime/graph/graph.h"
 #include "runtime/kernel/device_runtime.h"
 #include "runtime/memory/transfer.h"

@@ -1,5 +1,3 @@
-#include "runtime/memory/program_buffers.h"
-
 #include <algorithm>
 
 #include "runtime/memory/pool.h"

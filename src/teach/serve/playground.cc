@@ -12,7 +12,7 @@
 #include "teach/serve/course.h"
 #include "teach/serve/reply.h"
 #include "toolchain/installation.h"
-#include "toolchain/process/aside.h"
+#include "toolchain/process/capture.h"
 
 namespace warplab::teach {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <future>
 
 #include "toolchain/process/process.h"
 
@@ -46,5 +47,12 @@ Result<std::vector<Outcome>> run_all(const std::vector<Invocation>& jobs,
 // 0. They speak the caller's language, and start no more after an interruption().
 void for_each_in_parallel(std::size_t count, unsigned threads,
                           const std::function<void(std::size_t)>& work);
+
+// For work that its caller watches. Where there are no threads, get() does it.
+#ifdef __wasm__
+inline constexpr std::launch kAside = std::launch::deferred;
+#else
+inline constexpr std::launch kAside = std::launch::async;
+#endif
 
 }  // namespace warplab::toolchain

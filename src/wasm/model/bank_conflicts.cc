@@ -5,7 +5,6 @@
 #include "gpu/sectors.h"
 #include "support/language.h"
 #include "wasm/model/labs.h"
-#include "wasm/model/lane_addresses.h"
 
 namespace warplab::wasm {
 namespace {

@@ -1,7 +1,6 @@
-#include "wasm/model/lane_addresses.h"
-
 #include "gpu/expression.h"
 #include "support/language.h"
+#include "wasm/model/labs.h"
 
 namespace warplab::wasm {
 namespace {
