@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <atomic>
 #include <mutex>
 
 #include "runtime/kernel/run.h"
@@ -53,13 +51,7 @@ class RunningLibrary final : public LibraryRun {
   bool failed() const override { return failed_; }
 
   void share(u64 count, const std::function<void(u64)>& part) override {
-    std::atomic<u64> next = 0;
-    const auto work = [&](unsigned /*worker*/) {
-      for (u64 index = 0; (index = next++) < count;) part(index);
-    };
-    if (count <= 1) return work(0);
-    const auto workers = static_cast<unsigned>(std::min<u64>(count, process_.threads.workers()));
-    process_.threads.share({.workers = workers, .work = work});
+    process_.threads.share_each(count, count, part);
   }
 
   void multiply_on_tensor_cores(const TensorCoreProduct& product) override {

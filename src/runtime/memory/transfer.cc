@@ -1,7 +1,6 @@
 #include "runtime/memory/transfer.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <limits>
 
@@ -134,21 +133,14 @@ std::byte* row_of(const Region& region, const Extent& extent, u64 row) {
 template <class Part>
 void for_each_part(Threads& threads, const Extent& extent, bool in_parallel, Part part) {
   const u64 total = extent.bytes();
-  std::atomic<u64> next = 0;
-  const auto work = [&](unsigned /*worker*/) {
-    for (u64 at = 0; (at = next.fetch_add(kBlockBytes)) < total;) {
-      for (const u64 end = std::min(at + kBlockBytes, total); at < end;) {
-        const u64 size = std::min(extent.width - at % extent.width, end - at);
-        part(at / extent.width, at % extent.width, size);
-        at += size;
-      }
-    }
-  };
-
   const u64 useful = in_parallel ? total / kBlockBytes : 1;
-  if (useful <= 1) return work(0);
-  threads.share(
-      {.workers = static_cast<unsigned>(std::min<u64>(useful, threads.workers())), .work = work});
+  threads.share_each(divide_up(total, kBlockBytes), useful, [&](u64 block) {
+    for (u64 at = block * kBlockBytes, end = std::min(at + kBlockBytes, total); at < end;) {
+      const u64 size = std::min(extent.width - at % extent.width, end - at);
+      part(at / extent.width, at % extent.width, size);
+      at += size;
+    }
+  });
 }
 
 void expect_writes(Pages& pages, const Region& to, const Extent& extent) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -106,6 +108,15 @@ class Threads {
 
   virtual unsigned workers() const { return 1; }
   virtual void share(const Job& job) { job.work(0); }
+  // Calls `visit` with each number below `count`, on no more threads than are `useful`.
+  void share_each(u64 count, u64 useful, const auto& visit) {
+    std::atomic<u64> next = 0;
+    const auto work = [&](unsigned /*worker*/) {
+      for (u64 index = 0; (index = next++) < count;) visit(index);
+    };
+    if (useful <= 1) return work(0);
+    share({.workers = static_cast<unsigned>(std::min<u64>(useful, workers())), .work = work});
+  }
 
  private:
   HostThread only_;

@@ -1,7 +1,6 @@
 #include "runtime/repeats/digests.h"
 
 #include <algorithm>
-#include <atomic>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -49,11 +48,7 @@ Digest PagedMemory::sample() const {
 
 void share_pages(Threads& threads, u64 pages, const std::function<void(u64)>& visit) {
   constexpr u64 kPagesForAThread = 64;
-  std::atomic<u64> next = 0;
-  const u64 workers = std::clamp<u64>(pages / kPagesForAThread, 1, threads.workers());
-  threads.share({.workers = static_cast<unsigned>(workers), .work = [&](unsigned /*worker*/) {
-                   for (u64 page = 0; (page = next++) < pages;) visit(page);
-                 }});
+  threads.share_each(pages, pages / kPagesForAThread, visit);
 }
 
 std::vector<Digest> PageDigests::of(const PagedMemory& memory, Threads& threads) {
