@@ -60,6 +60,7 @@ const char* status_name(const CallKind& call, const Status& status) {
 }
 
 std::string reason_text(const Status& status) {
+  if (!status.reason) return error_description(status.code);
   const Reason& reason = *status.reason;
   return reason.about_pointer ? fmt::format("{:#x} {}", reason.address, reason.text) : reason.text;
 }

@@ -52,7 +52,7 @@ cudaError_t as_driver_status(cudaError_t code);
 // Null if the driver has no such status.
 const char* driver_status_name(int code);
 const char* driver_status_description(int code);
-// For a status with a reason: the reason alone, and after the call and the code.
+// The reason, or else what the code means: alone, and after the call and the code.
 std::string reason_text(const Status& status);
 std::string failure_text(const CallKind& call, const Status& status);
 

@@ -2,7 +2,6 @@
 
 #include "runtime/api/call.h"
 #include "runtime/kernel/plan_launch.h"
-#include "support/language.h"
 
 namespace warplab::runtime {
 namespace {
@@ -13,25 +12,7 @@ Status with_kernel(Device& device, const void* kernel, Use use) {
   return function ? use(**function) : function.error();
 }
 
-Status require_clusters(Device& device, cudaError_t status) {
-  const auto has_them = [](const gpu::Gpu& card) { return card.features.clusters; };
-  return has_them(device.gpu)
-             ? cudaSuccess
-             : device.lacking(status, tr("thread block clusters", "线程块簇"), has_them);
-}
-
-Status set_max_dynamic_shared(Device& device, Function& function, u32 bytes) {
-  const u64 total = u64{bytes} + function.facts()->info.static_shared_bytes;
-  const auto holds = [&](const gpu::Gpu& card) {
-    return total <= card.sm.max_shared_bytes_per_block();
-  };
-  if (holds(device.gpu)) return answer(&function.options.max_dynamic_shared_bytes, bytes);
-  return device.lacking(
-      cudaErrorInvalidValue,
-      tr("{} bytes of shared memory in a block", "每个线程块 {} 字节的共享内存", total), holds);
-}
-
-Status set_attribute(Device& device, Function& function, cudaFuncAttribute attribute, int value) {
+Status set_attribute(Function& function, cudaFuncAttribute attribute, int value) {
   FunctionOptions& options = function.options;
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     const bool valid =
@@ -39,11 +20,13 @@ Status set_attribute(Device& device, Function& function, cudaFuncAttribute attri
     return valid ? answer(&options.carveout, value) : cudaErrorInvalidValue;
   }
   if (value < 0) return cudaErrorInvalidValue;
-  if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
-    return set_max_dynamic_shared(device, function, value);
+  if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+    WARPLAB_PROPAGATE(require_shared_memory(function, value));
+    return answer(&options.max_dynamic_shared_bytes, static_cast<u32>(value));
+  }
   if (attribute < cudaFuncAttributeRequiredClusterWidth || attribute >= cudaFuncAttributeMax)
     return cudaErrorInvalidValue;
-  WARPLAB_PROPAGATE(require_clusters(device, cudaErrorInvalidValue));
+  WARPLAB_PROPAGATE(require_clusters(function.device, cudaErrorInvalidValue));
   if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
     return answer(&options.non_portable_cluster, value != 0);
   if (attribute == cudaFuncAttributeClusterSchedulingPolicyPreference)
@@ -64,18 +47,15 @@ Status Call::cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* k
 }
 
 Status Call::cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-  return with_kernel(device_, kernel, [&](Function& function) {
-    return set_attribute(device_, function, attribute, value);
-  });
+  return with_kernel(device_, kernel,
+                     [&](Function& function) { return set_attribute(function, attribute, value); });
 }
 
 Status Call::cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute,
                                              int value, int device) {
   WARPLAB_PROPAGATE(check_device(device));
-  Device& chosen = process_.devices[device];
-  return with_kernel(chosen, kernel, [&](Function& function) {
-    return set_attribute(chosen, function, attribute, value);
-  });
+  return with_kernel(process_.devices[device], kernel,
+                     [&](Function& function) { return set_attribute(function, attribute, value); });
 }
 
 Status Call::cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {

@@ -3,6 +3,7 @@
 #include "debug/session/recorder.h"
 #include "debug/session/scout.h"
 #include "runtime/kernel/kernel_traits.h"
+#include "runtime/memory/transfer.h"
 #include "runtime/process.h"
 
 namespace warplab::runtime {
@@ -85,14 +86,9 @@ class DebugTool final : public Tool, debug::Host {
       calls_[operation.id] = {call->name, process_.call_stack()};
   }
   void started(const Operation& operation, bool skipped) override {
-    const auto wrote = [&](const Region& to, const Extent& extent) {
-      if (skipped || extent.bytes() == 0) return;
-      host_writes(
-          operation, to.address,
-          (extent.depth - 1) * to.slice_pitch + (extent.height - 1) * to.row_pitch + extent.width);
-    };
-    if (const auto* copy = std::get_if<Copy>(&operation.work)) wrote(copy->to, copy->extent);
-    if (const auto* fill = std::get_if<Fill>(&operation.work)) wrote(fill->to, fill->extent);
+    const std::optional<Range> written = destination_of(operation.work);
+    if (!skipped && written && written->size != 0)
+      host_writes(operation, written->address, written->size);
   }
   void library_uses(const Operation& call, const memory::Operand& operand) override {
     if (const auto hull = operand.hull(); hull && operand.writes())

@@ -12,9 +12,7 @@ namespace {
 // The options of a compiler that does not run here. Only those that it answers through matter.
 struct JitOptions {
   void answer_with(const Status& status) const {
-    const std::string error = status == cudaSuccess ? ""
-                              : status.reason       ? reason_text(status)
-                                                    : error_description(status.code);
+    const std::string error = status == cudaSuccess ? "" : reason_text(status);
     write_log(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
     write_log(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, error);
     if (void** time = find(CU_JIT_WALL_TIME)) *time = nullptr;

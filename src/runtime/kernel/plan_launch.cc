@@ -69,16 +69,7 @@ Status check_shape(const Function& function, const LaunchRequest& request) {
 
 Status check_shared_memory(const Function& function, u64 dynamic_bytes) {
   if (dynamic_bytes <= function.max_dynamic_shared_bytes()) return cudaSuccess;
-  const u64 total =
-      std::max(dynamic_bytes + function.facts()->info.static_shared_bytes, dynamic_bytes);
-  const auto holds = [&](const gpu::Gpu& card) {
-    return total <= card.sm.max_shared_bytes_per_block();
-  };
-  if (!holds(function.device.gpu)) {
-    return function.device.lacking(
-        cudaErrorInvalidValue,
-        tr("{} bytes of shared memory in a block", "每个线程块 {} 字节的共享内存", total), holds);
-  }
+  WARPLAB_PROPAGATE(require_shared_memory(function, dynamic_bytes));
   return explain(
       cudaErrorInvalidValue,
       tr("{} bytes of dynamic shared memory exceed the kernel's limit of {}; raise it with "
@@ -89,12 +80,8 @@ Status check_shared_memory(const Function& function, u64 dynamic_bytes) {
 }
 
 Status check_cluster(const Function& function, Dim3 cluster, Dim3 grid) {
-  const auto has_clusters = [](const gpu::Gpu& card) { return card.features.clusters; };
-  if (!has_clusters(function.device.gpu)) {
-    if (cluster == Dim3{}) return cudaSuccess;
-    return function.device.lacking(cudaErrorInvalidClusterSize,
-                                   tr("thread block clusters", "线程块簇"), has_clusters);
-  }
+  if (cluster == Dim3{} && !function.device.gpu.features.clusters) return cudaSuccess;
+  WARPLAB_PROPAGATE(require_clusters(function.device, cudaErrorInvalidClusterSize));
   if (const auto required = function.required_cluster(); required && cluster != *required) {
     return explain(cudaErrorInvalidClusterSize,
                    tr("the kernel requires clusters of {} blocks", "该核函数要求簇的形状为 {}",
@@ -143,6 +130,25 @@ Status check(const Function& function, const LaunchRequest& request,
 }
 
 }  // namespace
+
+Status require_clusters(const Device& device, cudaError_t status) {
+  const auto has_them = [](const gpu::Gpu& card) { return card.features.clusters; };
+  return has_them(device.gpu)
+             ? cudaSuccess
+             : device.lacking(status, tr("thread block clusters", "线程块簇"), has_them);
+}
+
+Status require_shared_memory(const Function& function, u64 dynamic_bytes) {
+  const u64 total =
+      std::max(dynamic_bytes + function.facts()->info.static_shared_bytes, dynamic_bytes);
+  const auto holds = [&](const gpu::Gpu& card) {
+    return total <= card.sm.max_shared_bytes_per_block();
+  };
+  if (holds(function.device.gpu)) return cudaSuccess;
+  return function.device.lacking(
+      cudaErrorInvalidValue,
+      tr("{} bytes of shared memory in a block", "每个线程块 {} 字节的共享内存", total), holds);
+}
 
 void apply(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value,
            LaunchRequest& request) {

@@ -24,6 +24,10 @@ struct LaunchRequest {
 
 inline Dim3 to_engine(dim3 extent) { return {extent.x, extent.y, extent.z}; }
 
+// Each fails with the names of the cards that would do.
+Status require_clusters(const Device& device, cudaError_t status);
+Status require_shared_memory(const Function& function, u64 dynamic_bytes);
+
 // Takes from an attribute whatever changes how a launch runs. The rest are hints.
 void apply(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value, LaunchRequest& request);
 LaunchRequest request_of(const cudaLaunchConfig_t& config);

@@ -245,6 +245,13 @@ Outcome<Fill> plan_fill(Device& device, const cudaPitchedPtr& to, cudaExtent ext
   return Fill{std::move(*region), bytes, value, element_bytes};
 }
 
+std::optional<Range> destination_of(const Work& work) {
+  const auto hull = [](const auto& of) { return Range{of.to.address, span_of(of.to, of.extent)}; };
+  if (const auto* copy = std::get_if<Copy>(&work)) return hull(*copy);
+  if (const auto* fill = std::get_if<Fill>(&work)) return hull(*fill);
+  return std::nullopt;
+}
+
 void stage_source(Device& device, Copy& copy) {
   const Extent& extent = copy.extent;
   copy.staged = std::make_shared<std::vector<std::byte>>(extent.bytes());

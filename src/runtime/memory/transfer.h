@@ -30,6 +30,8 @@ Outcome<Fill> plan_fill(Device& device, const cudaPitchedPtr& to, cudaExtent ext
 // Without a stream, it is a blocking call.
 Status queue_fill(Device& device, Outcome<Fill> work, std::optional<cudaStream_t> queue);
 
+// From the first byte that a copy or a fill writes to its last. Nothing for other work.
+std::optional<Range> destination_of(const Work& work);
 // Reads the source now, so that the program may reuse it.
 void stage_source(Device& device, Copy& copy);
 

@@ -79,10 +79,9 @@ void Registration::end() {
 void Registration::load() {
   const Status status = copies_.empty() ? cudaSuccess : copies_[0]->load();
   if (status == cudaSuccess) return;
-  process_.say(report::Severity::Error,
-               tr("a __managed__ variable cannot be used ({}): {}",
-                  "无法使用 __managed__ 变量（{}）：{}", error_name(status.code),
-                  status.reason ? reason_text(status) : error_description(status.code)));
+  process_.say(report::Severity::Error, tr("a __managed__ variable cannot be used ({}): {}",
+                                           "无法使用 __managed__ 变量（{}）：{}",
+                                           error_name(status.code), reason_text(status)));
   process_.end(EXIT_FAILURE);
 }
 

@@ -3,24 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/memory/transfer.h"
 #include "runtime/process.h"
 #include "support/language.h"
 
 namespace warplab::runtime {
-namespace {
-
-Range hull_of(const Region& region, const Extent& extent) {
-  return {region.address, (extent.depth - 1) * region.slice_pitch +
-                              (extent.height - 1) * region.row_pitch + extent.width};
-}
-
-}  // namespace
 
 void Repeats::before_work(const Work& work) {
-  if (const auto* copy = std::get_if<Copy>(&work)) {
-    digests_.forget(hull_of(copy->to, copy->extent));
-  } else if (const auto* fill = std::get_if<Fill>(&work)) {
-    digests_.forget(hull_of(fill->to, fill->extent));
+  if (const auto written = destination_of(work)) {
+    digests_.forget(*written);
   } else if (!std::holds_alternative<KernelLaunch>(work)) {
     digests_.forget_all();
   }
