@@ -33,13 +33,8 @@ std::string key_of(const BuildRequest& request, const Sources& sources, const Co
       append(parts, step.arguments);
     }
   }
-  // A device link depends on nothing but the inputs, and would write a file.
-  Recipe without_units = recipe;
-  without_units.flags.libraries.clear();
   append(parts, recipe.flags.libraries);
-  for (const Invocation& step : compiler.link({}, {}, without_units).value_or(Steps())) {
-    append(parts, step.arguments);
-  }
+  append(parts, compiler.link({}, {}, {}, recipe).arguments);
   return digest(parts);
 }
 
@@ -139,6 +134,18 @@ Result<Outcome> compile_units(const std::vector<Unit>& units, const Compiler& co
   return all;
 }
 
+Result<Outcome> link_objects(const Strings& objects, const Path& output, const Compiler& compiler,
+                             const Recipe& recipe, const Runner& runner) {
+  if (recipe.flags.phase == "lib") {
+    Invocation archive{.arguments = {"ar", "rcs", output}};
+    append(archive.arguments, objects);
+    return runner(archive);
+  }
+  const Result<Path> written = compiler.write_for_link(objects, recipe);
+  if (!written) return std::unexpected(written.error());
+  return runner(compiler.link(objects, *written, output, recipe));
+}
+
 Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& compiler,
                                  const Recipe& recipe, const Cache& cache, Workspace& workspace,
                                  const Runner& runner) {
@@ -157,12 +164,7 @@ Result<Outcome> compile_and_link(const BuildRequest& request, const Compiler& co
   }
   Outcome all = *compiled;
   if (all.succeeded && recipe.flags.links()) {
-    Invocation archive{.arguments = {"ar", "rcs", output}};
-    append(archive.arguments, objects);
-    const Result<Steps> steps =
-        recipe.flags.phase == "lib" ? Steps{archive} : compiler.link(objects, output, local);
-    if (!steps) return std::unexpected(steps.error());
-    const Result<Outcome> linked = run_steps(*steps, runner);
+    const Result<Outcome> linked = link_objects(objects, output, compiler, local, runner);
     if (!linked) return linked;
     all = {linked->succeeded, all.output + linked->output};
   }

@@ -89,22 +89,24 @@ class Clang final : public ClangFamily {
                                 section + '=' + file.native(), unit.object}}};
   }
 
-  Result<Steps> link(const Strings& inputs, const Path& output,
-                     const Recipe& recipe) const override {
-    const Result<Path> units = write_device_link(inputs, recipe);
-    if (!units) return std::unexpected(units.error());
+  Result<Path> write_for_link(const Strings& inputs, const Recipe& recipe) const override {
+    return write_device_link(inputs, recipe);
+  }
+
+  Invocation link(const Strings& inputs, const Path& units, const Path& output,
+                  const Recipe& recipe) const override {
     Strings arguments{"--driver-mode=g++", "-o", output, "-fPIC", "-isystem", recipe.headers};
     if (recipe.flags.phase == "dlink") {
-      append(arguments, {"-c", "-x", "c++", units->empty() ? "/dev/null" : *units});
-      return Steps{run_clang(arguments, recipe)};
+      append(arguments, {"-c", "-x", "c++", units.empty() ? "/dev/null" : units});
+      return run_clang(arguments, recipe);
     }
     if (recipe.flags.shared) arguments.emplace_back("-shared");
     append(arguments, recipe.flags.host_options);
-    if (!units->empty()) arguments.push_back(*units);
+    if (!units.empty()) arguments.push_back(units);
     append(arguments, inputs);
     add_each(arguments, "-Xlinker", recipe.flags.linker_options);
     append(arguments, library_options(recipe, facts().runtime_version()));
-    return Steps{run_clang(arguments, recipe)};
+    return run_clang(arguments, recipe);
   }
 
  private:

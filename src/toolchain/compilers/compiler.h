@@ -84,9 +84,13 @@ class Compiler {
   virtual std::string review(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
   // The steps that join what the passes wrote. Ask for them once all have succeeded.
   virtual Result<Steps> finish(const Unit& /*unit*/, const Recipe& /*recipe*/) const { return {}; }
-  // `inputs` are objects and libraries.
-  virtual Result<Steps> link(const Strings& inputs, const Path& output,
-                             const Recipe& recipe) const = 0;
+  // Writes a file that linking needs and that no step makes, and returns its path if there is one.
+  virtual Result<Path> write_for_link(const Strings& /*inputs*/, const Recipe& /*recipe*/) const {
+    return {};
+  }
+  // `inputs` are objects and libraries, and `written` is that file.
+  virtual Invocation link(const Strings& inputs, const Path& written, const Path& output,
+                          const Recipe& recipe) const = 0;
 
  protected:
   Invocation command(Strings arguments, const Recipe& recipe) const;

@@ -89,8 +89,8 @@ class Nvcc final : public Compiler {
     return {command(arguments, recipe)};
   }
 
-  Result<Steps> link(const Strings& inputs, const Path& output,
-                     const Recipe& recipe) const override {
+  Invocation link(const Strings& inputs, const Path& /*written*/, const Path& output,
+                  const Recipe& recipe) const override {
     Strings arguments = common_options(recipe);
     if (!recipe.flags.phase.empty()) arguments.push_back('-' + recipe.flags.phase);
     if (recipe.flags.shared && recipe.flags.phase.empty()) arguments.emplace_back("-shared");
@@ -100,11 +100,11 @@ class Nvcc final : public Compiler {
     append(arguments, inputs);
     if (recipe.flags.phase == "dlink") {
       for (const Path& archive : archives_named_by(recipe.flags)) arguments.push_back(archive);
-      return Steps{command(arguments, recipe)};
+      return command(arguments, recipe);
     }
     add_each(arguments, "-Xlinker", recipe.flags.linker_options);
     append(arguments, library_options(recipe, facts().runtime_version()));
-    return Steps{command(arguments, recipe)};
+    return command(arguments, recipe);
   }
 
  private:

@@ -115,8 +115,20 @@ class WasmClang final : public ClangFamily {
         front_end, {{tool("ptxgen"), "-host", code, "-o", announcing}}, command(back_end, recipe)};
   }
 
-  Result<Steps> link(const Strings& inputs, const Path& output,
-                     const Recipe& recipe) const override {
+  // The symbols that a program may leave undefined.
+  Result<Path> write_for_link(const Strings& /*inputs*/, const Recipe& recipe) const override {
+    std::string offered = read_file(library_folder() / "runtime.symbols").value_or("");
+    for (const std::string& option : recipe.flags.linker_options) {
+      // This linker makes no aliases, but the loader takes an extern "C" f for a missing f(int).
+      if (option.starts_with("--defsym=")) offered += split(option, "=")[1] + '\n';
+    }
+    const Path symbols = recipe.scratch / "offered.symbols";
+    const Result<> written = write_file(symbols, offered);
+    return written ? Result<Path>(symbols) : std::unexpected(written.error());
+  }
+
+  Invocation link(const Strings& inputs, const Path& symbols, const Path& output,
+                  const Recipe& recipe) const override {
     Strings arguments{tool("wasm-ld"),
                       "-mwasm64",
                       "-shared",
@@ -129,25 +141,17 @@ class WasmClang final : public ClangFamily {
                       "-o",
                       output};
     for (const std::string& input : inputs) arguments.push_back(absolute_path(input));
-    std::string offered = read_file(library_folder() / "runtime.symbols").value_or("");
     for (const std::string& option : recipe.flags.linker_options) {
-      if (!option.starts_with("--defsym=")) continue;
-      // This linker makes no aliases, but the loader takes an extern "C" f for a missing f(int).
-      const Strings parts = split(option, "=");
-      offered += parts[1] + '\n';
-      arguments.push_back("--export=" + parts.back());
+      if (option.starts_with("--defsym="))
+        arguments.push_back("--export=" + split(option, "=").back());
     }
-    const Path symbols = recipe.scratch / "offered.symbols";
-    // With no inputs, the steps only go into a cache's key, and there is no scratch folder.
-    const Result<> written = inputs.empty() ? Result<>() : write_file(symbols, offered);
-    if (!written) return std::unexpected(written.error());
     arguments.push_back("--allow-undefined-file=" + symbols.native());
     for (const std::string& library : recipe.flags.libraries) {
       // The others that exist here are a part of the runtime.
       if (const Path archive = library_folder() / ("lib" + library + ".a"); is_file(archive))
         append(arguments, {"--whole-archive", archive, "--no-whole-archive"});
     }
-    return Steps{{arguments}};
+    return {arguments};
   }
 
  private:
