@@ -125,15 +125,16 @@ void ClangFamily::prepare(std::span<const Unit> units, Recipe& recipe, const Cac
     Unit unit{.source = empty_file(recipe), .object = "/headers"};
     const auto pass = [&] { return header_pass(side, unit, own); };
     // The browser's engine comes with the commonest, and others build on CUDA's.
-    const auto takes_installed = [&] {
-      const Path installed = library_folder() / "precompiled" / digest(pass().arguments);
-      if (is_file(installed)) recipe.*headers = own.*headers = installed;
-      return is_file(installed);
+    const auto takes_installed = [&](const std::string& key) {
+      const Path installed = library_folder() / "precompiled" / key;
+      if (!is_file(installed)) return false;
+      recipe.*headers = own.*headers = installed;
+      return true;
     };
-    if (takes_installed() && further.empty()) continue;
+    if (!further.empty()) takes_installed(digest(pass().arguments));
     own.flags.pre_includes = further;
-    if (!further.empty() && takes_installed()) continue;
     const std::string key = digest(pass().arguments);
+    if (takes_installed(key)) continue;
     if (const std::optional<Cache::Entry> entry = cache.find(key)) {
       recipe.*headers = entry->file;
       continue;
