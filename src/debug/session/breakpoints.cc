@@ -1,7 +1,6 @@
 #include "debug/session/breakpoints.h"
 
 #include "debug/values/display.h"
-#include "debug/values/sieve.h"
 #include "support/language.h"
 
 namespace warplab::debug {
@@ -31,6 +30,7 @@ Viewpoint viewpoint_at(Symbols& symbols, const BlockRun& block, const Frame& fra
 void Breakpoints::configure(const Json& settings) {
   all_.clear();
   by_point_.clear();
+  sieves_.clear();
   for (const Json& given : settings["breakpoints"]) {
     Breakpoint breakpoint{given["id"], report::read_place(given).value_or(SourceLine{}),
                           given.value("functions", std::vector<std::string>())};
@@ -81,13 +81,19 @@ const std::vector<const Breakpoints::Breakpoint*>& Breakpoints::at(const Point& 
   return entry->second;
 }
 
+const Sieve& Breakpoints::sieve_for(const Breakpoint& breakpoint, const Viewpoint& from) {
+  if (std::exchange(sieved_launch_, from.block.launch) != from.block.launch) sieves_.clear();
+  const std::tuple place(&breakpoint, from.at.frame.point, from.at.frame.local_base);
+  return sieves_.try_emplace(place, *breakpoint.condition, from).first->second;
+}
+
 void Breakpoints::add_hits(const Breakpoint& breakpoint, Viewpoint from, const ThreadSet& threads,
                            Halt& halt) {
   ThreadSet hits = breakpoint.condition ? ThreadSet() : threads;
   try {
     from.thread = threads.first();
     if (breakpoint.syntax_error) throw *breakpoint.syntax_error;
-    if (breakpoint.condition && Sieve(*breakpoint.condition, from).may_hold(from, threads)) {
+    if (breakpoint.condition && sieve_for(breakpoint, from).may_hold(from, threads)) {
       threads.for_each([&](unsigned thread) {
         from.thread = thread;
         if (is_true(*breakpoint.condition, from)) hits.add_thread(thread);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "debug/values/viewpoint.h"
+#include "debug/values/sieve.h"
 #include "report/json_fields.h"
 
 namespace warplab::debug {
@@ -55,6 +55,7 @@ class Breakpoints {
 
  private:
   const std::vector<const Breakpoint*>& at(const Point& point);
+  const Sieve& sieve_for(const Breakpoint& breakpoint, const Viewpoint& from);
   void add_hits(const Breakpoint& breakpoint, Viewpoint from, const ThreadSet& threads, Halt& halt);
   std::optional<Halt> test_store(u64 number);
 
@@ -63,6 +64,9 @@ class Breakpoints {
   std::vector<Breakpoint> all_;
   std::vector<Watchable> watchables_;
   std::unordered_map<const Point*, std::vector<const Breakpoint*>> by_point_;
+  // By breakpoint, point and frame, for the launch that was tested last.
+  std::map<std::tuple<const Breakpoint*, const Point*, u32>, Sieve> sieves_;
+  std::shared_ptr<const LaunchRun> sieved_launch_;
   bool watches_ = false;
   bool at_findings_ = false;
   bool at_nan_ = false;
