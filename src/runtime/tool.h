@@ -41,19 +41,16 @@ struct Assistance {
 };
 
 // A quicker way through a launch's first blocks, in rounds, which no other tool sees.
-class HeadStart {
- public:
-  virtual ~HeadStart() = default;
-
-  virtual lower::Instrumentation instrumentation() const = 0;
-  virtual unsigned workers() const = 0;
+struct HeadStart {
+  lower::Instrumentation instrumentation;
+  unsigned workers = 1;
   // How many blocks the next round is to try.
-  virtual u64 blocks_in_round() = 0;
+  std::function<u64()> blocks_in_round;
   // One worker's share of a round. Some may never be called. This and the next lack the lock.
-  virtual void work(unsigned worker, exec::Launch& run) = 0;
+  std::function<void(unsigned worker, exec::Launch& run)> work;
   // The number of blocks that are done by now. It has undone what any later one wrote, and if there
   // are such, this round was the last.
-  virtual u64 settle() = 0;
+  std::function<u64()> settle;
 };
 
 // A tool's view of one launch while it runs.
@@ -66,9 +63,9 @@ class LaunchWatcher {
   // Called on each worker's thread as it joins, without the runtime's lock. Some may never join.
   // It may be null.
   virtual exec::Observer* observer(unsigned worker) = 0;
-  virtual std::unique_ptr<HeadStart> head_start(unsigned /*most_workers*/,
-                                                const memory::AddressSpace& /*memory*/) {
-    return nullptr;
+  virtual std::optional<HeadStart> head_start(unsigned /*most_workers*/,
+                                              const memory::AddressSpace& /*memory*/) {
+    return std::nullopt;
   }
   virtual std::optional<Assistance> assistance() { return std::nullopt; }
   // The time behind clock() and %globaltimer; called by workers. See exec::Environment.

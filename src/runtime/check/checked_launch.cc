@@ -10,25 +10,6 @@ const exec::LaunchConfig& config_of(const Operation& launch) {
   return std::get<KernelLaunch>(launch.work).config;
 }
 
-class RehearsedStart final : public HeadStart {
- public:
-  RehearsedStart(check::LaunchState& launch, const exec::Kernel& kernel,
-                 const exec::LaunchConfig& config, const memory::AddressSpace& memory,
-                 unsigned workers)
-      : rehearsal_(launch, kernel, config, memory, workers), kernel_(kernel), workers_(workers) {}
-
-  lower::Instrumentation instrumentation() const override { return kernel_.instrumentation(); }
-  unsigned workers() const override { return workers_; }
-  u64 blocks_in_round() override { return rehearsal_.blocks_in_round(); }
-  void work(unsigned worker, exec::Launch& run) override { rehearsal_.work(worker, run); }
-  u64 settle() override { return rehearsal_.settle(); }
-
- private:
-  check::Rehearsal rehearsal_;
-  const exec::Kernel& kernel_;
-  const unsigned workers_;
-};
-
 class CheckedLaunch final : public LaunchWatcher {
  public:
   CheckedLaunch(check::Checker& checker, const exec::Kernel& kernel,
@@ -36,12 +17,17 @@ class CheckedLaunch final : public LaunchWatcher {
       : checker_(checker), kernel_(kernel), config_(config), launch_(std::move(launch)) {}
 
   void joined(const Watchers& all) override { is_alone_ = all.size() == 1; }
-  std::unique_ptr<HeadStart> head_start(unsigned workers,
-                                        const memory::AddressSpace& memory) override {
+  std::optional<HeadStart> head_start(unsigned workers,
+                                      const memory::AddressSpace& memory) override {
     if (workers == 1 || !is_alone_ || !only_accumulates_globally(kernel_.program()) ||
         !check::Rehearsal::suits(launch_->state(), kernel_.program()))
-      return nullptr;
-    return std::make_unique<RehearsedStart>(launch_->state(), kernel_, config_, memory, workers);
+      return std::nullopt;
+    const auto rehearsal =
+        std::make_shared<check::Rehearsal>(launch_->state(), kernel_, config_, memory, workers);
+    return HeadStart{kernel_.instrumentation(), workers,
+                     [=] { return rehearsal->blocks_in_round(); },
+                     [=](unsigned worker, exec::Launch& run) { rehearsal->work(worker, run); },
+                     [=] { return rehearsal->settle(); }};
   }
   exec::Observer* observer(unsigned /*worker*/) override { return launch_.get(); }
 

@@ -9,22 +9,6 @@
 namespace warplab::runtime {
 namespace {
 
-class ScoutedStart final : public HeadStart {
- public:
-  ScoutedStart(debug::Debugger& debugger, debug::LaunchRun launch, unsigned workers)
-      : scout_(debugger, std::move(launch), workers), workers_(workers) {}
-
-  lower::Instrumentation instrumentation() const override { return scout_.instrumentation(); }
-  unsigned workers() const override { return workers_; }
-  u64 blocks_in_round() override { return ~u64{0}; }
-  void work(unsigned worker, exec::Launch& run) override { scout_.work(worker, run); }
-  u64 settle() override { return scout_.settle(); }
-
- private:
-  debug::Scout scout_;
-  const unsigned workers_;
-};
-
 class DebuggedLaunch final : public LaunchWatcher {
  public:
   DebuggedLaunch(debug::Debugger& debugger, const lower::Program& program, debug::LaunchRun launch,
@@ -35,12 +19,15 @@ class DebuggedLaunch final : public LaunchWatcher {
         may_scout_(hurries),
         recorder_(debugger, launch_, hurries) {}
 
-  std::unique_ptr<HeadStart> head_start(unsigned workers,
-                                        const memory::AddressSpace& /*memory*/) override {
+  std::optional<HeadStart> head_start(unsigned workers,
+                                      const memory::AddressSpace& /*memory*/) override {
     debugger_.catch_up();
-    if (!may_scout_ || !debugger_.allows_scouting()) return nullptr;
-    return std::make_unique<ScoutedStart>(debugger_, launch_,
-                                          depends_on_block_order(program_) ? 1 : workers);
+    if (!may_scout_ || !debugger_.allows_scouting()) return std::nullopt;
+    if (depends_on_block_order(program_)) workers = 1;
+    const auto scout = std::make_shared<debug::Scout>(debugger_, launch_, workers);
+    return HeadStart{scout->instrumentation(), workers, [] { return ~u64{0}; },
+                     [=](unsigned worker, exec::Launch& run) { scout->work(worker, run); },
+                     [=] { return scout->settle(); }};
   }
   exec::Observer* observer(unsigned /*worker*/) override { return &recorder_; }
   void joined(const Watchers& all) override {

@@ -15,23 +15,13 @@ namespace warplab::runtime {
 // The runtime, as one running kernel sees it.
 class KernelEnvironment final : public exec::Environment {
  public:
-  // Marks a thread as working on the launch.
-  class Worker {
-   public:
-    explicit Worker(KernelEnvironment& environment) : count_(environment.workers_) { ++count_; }
-    ~Worker() { --count_; }
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-
-   private:
-    std::atomic<unsigned>& count_;
-  };
-
   KernelEnvironment(Task& task, const Watchers& watchers) : task_(task), watchers_(watchers) {}
 
   // Hands over the output and the tail launches. Call it under the runtime's lock.
   void finish();
   void hand_over_output();
+  void worker_joined() { ++workers_; }
+  void worker_left() { --workers_; }
   // In between, blocks may be undone, as one that fails always is. Those from `first_undone` are.
   void begin_head_start() { may_be_undone_ = true; }
   void end_head_start(u64 first_undone);

@@ -54,7 +54,7 @@ class BlockRunner {
         watchers_(watchers) {}
 
   std::optional<exec::Fault> run() {
-    if (const std::unique_ptr<HeadStart> start = find_head_start()) take(*start);
+    if (const std::optional<HeadStart> start = find_head_start()) take(*start);
     const unsigned workers = config_.workers = workers_for_watchers();
     exec::Launch rest(kernel_, std::move(config_), pages_, environment_);
     if (is_cancelled_) rest.cancel();
@@ -66,7 +66,9 @@ class BlockRunner {
     }
     share(rest, assistance ? 2 : workers, [&](unsigned worker) {
       if (assistance && worker != 0) return assistance->assist();
+      environment_.worker_joined();
       watch(rest, worker, workers);
+      environment_.worker_left();
       if (assistance) assistance->dismiss();
     });
     if (progress_shown_) show_progress(blocks_);
@@ -92,23 +94,23 @@ class BlockRunner {
     return block_cost != 0 && blocks_ < nanoseconds / block_cost;
   }
 
-  std::unique_ptr<HeadStart> find_head_start() {
+  std::optional<HeadStart> find_head_start() {
     constexpr u64 kWorthRoundsNanoseconds = 400'000;
     if (watchers_.empty() || blocks_ == 1 || is_probably_briefer_than(kWorthRoundsNanoseconds) ||
         launch_.kernel->of_framework || launch_.cooperative ||
         config_.cluster.value_or(Dim3{}).volume() != 1 || process_.settings.shuffle ||
         config_.instructions_left != nullptr || calls_device_runtime(kernel_->program())) {
-      return nullptr;
+      return std::nullopt;
     }
     for (const auto& watcher : watchers_) {
       if (auto start = watcher->head_start(workers_in_any_order(), pages_)) return start;
     }
-    return nullptr;
+    return std::nullopt;
   }
 
-  void take(HeadStart& start) {
-    const auto kernel = prepared_kernel(task_, start.instrumentation());
-    config_.workers = start.workers();
+  void take(const HeadStart& start) {
+    const auto kernel = prepared_kernel(task_, start.instrumentation);
+    config_.workers = start.workers;
     environment_.begin_head_start();
     for (u64 end = 0; config_.first_cluster == end && end != blocks_ && !is_cancelled_;) {
       exec::LaunchConfig part = config_;
@@ -125,7 +127,6 @@ class BlockRunner {
   }
 
   void watch(exec::Launch& run, unsigned worker, unsigned workers) {
-    const KernelEnvironment::Worker presence(environment_);
     const auto told = std::span(watchers_).first(workers == 1 ? watchers_.size() : 0);
     if (watchers_.size() < 2)
       return work_to_end(run, watchers_.empty() ? nullptr : watchers_[0]->observer(worker),
