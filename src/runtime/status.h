@@ -59,6 +59,13 @@ std::string failure_text(const CallKind& call, const Status& status);
 [[gnu::visibility("default")]] const char* error_name(cudaError_t code);
 [[gnu::visibility("default")]] const char* error_description(cudaError_t code);
 
+// What the program points to, which it must.
+template <class T>
+Outcome<T> required(const T* argument) {
+  if (argument == nullptr) return Refusal(cudaErrorInvalidValue);
+  return *argument;
+}
+
 // Hands a result to the program.
 template <class T, class Value>
 Status answer(T* out, const Value& value) {

@@ -100,12 +100,6 @@ struct Call12 : Call {
     return Call::cudaStreamGetCaptureInfo(stream, status, id, nullptr, nullptr, nullptr, nullptr);
   }
 
-  Status capture_info_without_edges(cudaStream_t stream, cudaStreamCaptureStatus* status,
-                                    unsigned long long* id, cudaGraph_t* graph,
-                                    const cudaGraphNode_t** dependencies, size_t* count) {
-    return Call::cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, nullptr, count);
-  }
-
   Status cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
                                              size_t count, unsigned int flags) {
     return Call::cudaStreamUpdateCaptureDependencies(stream, dependencies, nullptr, count, flags);

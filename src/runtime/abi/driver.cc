@@ -14,6 +14,8 @@ using Api = DriverCall;
                     DriverNeeds::needs >= DriverNeeds::Device, per_thread_default, CUDA_VERSION, \
                     DriverNeeds::needs)
 #define DRIVER(name, version, ...) DRIVER_EXPORT(name##version, name, false, __VA_ARGS__)
+#define DRIVER_BOTH(name, version, ...) \
+  DRIVER(name, version, __VA_ARGS__) DRIVER(name, , __VA_ARGS__)
 #define DRIVER_STREAM(name, version, ending, ...) \
   DRIVER(name, version, __VA_ARGS__)              \
   DRIVER_EXPORT(name##version##ending, name, true, __VA_ARGS__)

@@ -42,6 +42,12 @@ class WARPLAB_CORE Call {
 #undef WARPLAB_STREAM_CALL
 #undef WARPLAB_CALL
 #undef WARPLAB_QUERY
+  // The runtime and the driver of CUDA 12 both have this form.
+  Status capture_info_without_edges(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                    unsigned long long* id, cudaGraph_t* graph,
+                                    const cudaGraphNode_t** dependencies, size_t* count) {
+    return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, nullptr, count);
+  }
 
  protected:
   Status refusal() const;

@@ -65,11 +65,6 @@ Status fill(Device& device, const cudaPitchedPtr& to, int value, cudaExtent exte
   return queue_fill(device, plan_fill(device, to, extent, static_cast<u8>(value)), queue);
 }
 
-Outcome<cudaMemcpy3DParms> checked(const cudaMemcpy3DParms* request) {
-  if (request == nullptr) return Refusal(cudaErrorInvalidValue);
-  return *request;
-}
-
 Outcome<cudaMemcpy3DParms> checked(Process& process, const cudaMemcpy3DPeerParms* peer) {
   if (peer == nullptr) return Refusal(cudaErrorInvalidValue);
   if (!process.find_device(peer->srcDevice) || !process.find_device(peer->dstDevice))
@@ -170,7 +165,7 @@ WARPLAB_TWIN_CALLS(cudaMemcpy2D, cudaMemcpy2DAsync,
                            queue),
                    void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                    size_t height, cudaMemcpyKind kind)
-WARPLAB_TWIN_CALLS(cudaMemcpy3D, cudaMemcpy3DAsync, issue(device_, checked(request), queue),
+WARPLAB_TWIN_CALLS(cudaMemcpy3D, cudaMemcpy3DAsync, issue(device_, required(request), queue),
                    const cudaMemcpy3DParms* request)
 WARPLAB_TWIN_CALLS(cudaMemcpy3DPeer, cudaMemcpy3DPeerAsync,
                    issue(device_, checked(process_, request), queue),

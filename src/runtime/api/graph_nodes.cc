@@ -19,19 +19,10 @@ Params wrap(cudaGraphNodeType type, T cudaGraphNodeParams::* member, const T* va
   return params;
 }
 
-Params any_node(const cudaGraphNodeParams* params) {
-  if (params == nullptr) return Refusal(cudaErrorInvalidValue);
-  return *params;
-}
-
 Params copy_node(const Outcome<cudaMemcpy3DParms>& request) {
   if (!request) return Refusal(request.error());
   const cudaMemcpyNodeParams params{.copyParams = *request};
   return wrap(cudaGraphNodeTypeMemcpy, &cudaGraphNodeParams::memcpy, &params);
-}
-
-Params copy_node(const cudaMemcpy3DParms* request) {
-  return request == nullptr ? Refusal(cudaErrorInvalidValue) : copy_node(*request);
 }
 
 Params child_node(cudaGraph_t graph) {
@@ -120,7 +111,7 @@ WARPLAB_NODE_CALLS(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams,
                    wrap(cudaGraphNodeTypeKernel, &cudaGraphNodeParams::kernel, params),
                    const cudaKernelNodeParams* params)
 WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNode, cudaGraphMemcpyNodeSetParams,
-                   cudaGraphExecMemcpyNodeSetParams, copy_node(request),
+                   cudaGraphExecMemcpyNodeSetParams, copy_node(required(request)),
                    const cudaMemcpy3DParms* request)
 WARPLAB_NODE_CALLS(cudaGraphAddMemcpyNode1D, cudaGraphMemcpyNodeSetParams1D,
                    cudaGraphExecMemcpyNodeSetParams1D,
@@ -154,7 +145,7 @@ Status Call::cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
                               const cudaGraphNode_t* dependencies,
                               const cudaGraphEdgeData* edge_data, size_t count,
                               cudaGraphNodeParams* params) {
-  WARPLAB_PROPAGATE(add(device_, node, graph, dependencies, count, any_node(params), edge_data));
+  WARPLAB_PROPAGATE(add(device_, node, graph, dependencies, count, required(params), edge_data));
   const cudaGraphNodeParams made = params_of(*Node::find(process_, *node));
   if (made.type == cudaGraphNodeTypeMemAlloc) params->alloc.dptr = made.alloc.dptr;
   if (made.type == cudaGraphNodeTypeConditional) params->conditional = made.conditional;
@@ -162,12 +153,12 @@ Status Call::cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
 }
 
 Status Call::cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* params) {
-  return set(device_, node, any_node(params));
+  return set(device_, node, required(params));
 }
 
 Status Call::cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                         cudaGraphNodeParams* params) {
-  return set(device_, executable, node, any_node(params));
+  return set(device_, executable, node, required(params));
 }
 
 Status Call::cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,

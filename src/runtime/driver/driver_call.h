@@ -186,10 +186,6 @@ class WARPLAB_CORE DriverCall : public Call {
   }
 
   // So do the forms of CUDA 12 and before.
-  Status capture_info(CUstream stream, cudaStreamCaptureStatus* status, unsigned long long* id,
-                      CUgraph* graph, const CUgraphNode** dependencies, size_t* count) {
-    return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, nullptr, count);
-  }
   Status plain_edges(CUgraph graph, CUgraphNode* from, CUgraphNode* to, size_t* count) {
     return cudaGraphGetEdges(graph, from, to, nullptr, count);
   }
