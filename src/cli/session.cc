@@ -24,38 +24,6 @@ using report::Severity;
 // For a program that is stopped to write out what it has printed.
 constexpr double kGraceSeconds = 1;
 
-}  // namespace
-
-bool is_for_compiler(const std::string& word) {
-  if (toolchain::is_source_name(word) || toolchain::is_linker_input_name(word)) return true;
-  if (word.starts_with("/dev/")) return true;
-  return is_file(word) && !is_executable(word) && !toolchain::read_elf(word);
-}
-
-Result<> check_operands(const Arguments& arguments) {
-  const Strings& words = arguments.words;
-  if (words.empty()) {
-    return failure(tr("name a .cu file or a program to run", "请指定要运行的 .cu 文件或程序"));
-  }
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const bool is_input =
-        toolchain::is_source_name(words[index]) || toolchain::is_linker_input_name(words[index]);
-    if (is_input && is_for_compiler(words.front())) continue;
-    return failure(
-        tr("unexpected '{0}'; the program's own arguments go after --, as in `{1} -- {0}`",
-           "多余的参数“{0}”；程序自己的参数请写在 -- 之后，例如 `{1} -- {0}`", words[index],
-           words.front()));
-  }
-  if (!arguments.flags.phase.empty() || arguments.flags.shared) {
-    return failure(tr("-{} does not make a program to run; leave it out",
-                      "-{} 不会生成可运行的程序；请去掉它",
-                      arguments.flags.shared ? "shared" : arguments.flags.phase));
-  }
-  return {};
-}
-
-namespace {
-
 class Session {
  public:
   Session(const ProgramOptions& options, const Arguments& arguments, const gpu::Gpu& card,
@@ -235,6 +203,34 @@ class Session {
 };
 
 }  // namespace
+
+bool is_for_compiler(const std::string& word) {
+  if (toolchain::is_source_name(word) || toolchain::is_linker_input_name(word)) return true;
+  if (word.starts_with("/dev/")) return true;
+  return is_file(word) && !is_executable(word) && !toolchain::read_elf(word);
+}
+
+Result<> check_operands(const Arguments& arguments) {
+  const Strings& words = arguments.words;
+  if (words.empty()) {
+    return failure(tr("name a .cu file or a program to run", "请指定要运行的 .cu 文件或程序"));
+  }
+  for (std::size_t index = 1; index < words.size(); ++index) {
+    const bool is_input =
+        toolchain::is_source_name(words[index]) || toolchain::is_linker_input_name(words[index]);
+    if (is_input && is_for_compiler(words.front())) continue;
+    return failure(
+        tr("unexpected '{0}'; the program's own arguments go after --, as in `{1} -- {0}`",
+           "多余的参数“{0}”；程序自己的参数请写在 -- 之后，例如 `{1} -- {0}`", words[index],
+           words.front()));
+  }
+  if (!arguments.flags.phase.empty() || arguments.flags.shared) {
+    return failure(tr("-{} does not make a program to run; leave it out",
+                      "-{} 不会生成可运行的程序；请去掉它",
+                      arguments.flags.shared ? "shared" : arguments.flags.phase));
+  }
+  return {};
+}
 
 void Outputs::write_page(const report::HtmlPage& page) {
   if (!html) return;

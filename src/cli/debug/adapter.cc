@@ -150,9 +150,9 @@ std::optional<Json> Adapter::answer(const std::string& command, const Json& requ
   } else if (command == "setBreakpoints") {
     body["breakpoints"] = breakpoints_.set_lines(arguments);
   } else if (command == "setFunctionBreakpoints") {
-    body["breakpoints"] = breakpoints_.set_functions(arguments);
+    body["breakpoints"] = breakpoints_.replace("functions", arguments);
   } else if (command == "setDataBreakpoints") {
-    body["breakpoints"] = breakpoints_.set_data(arguments);
+    body["breakpoints"] = breakpoints_.replace("data", arguments);
   } else if (command == "setExceptionBreakpoints") {
     const Json filters = arguments.value("filters", Json::array());
     stops_at_findings_ = std::ranges::count(filters, Json("findings")) != 0;

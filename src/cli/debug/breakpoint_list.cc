@@ -39,12 +39,6 @@ Json BreakpointList::set_lines(const Json& arguments) {
   return replace("file " + file, arguments, file);
 }
 
-Json BreakpointList::set_functions(const Json& arguments) {
-  return replace("functions", arguments, "");
-}
-
-Json BreakpointList::set_data(const Json& arguments) { return replace("data", arguments, ""); }
-
 Json BreakpointList::replace(const std::string& key, const Json& arguments,
                              const std::string& file) {
   Json wanted = arguments.value("breakpoints", Json());

@@ -14,8 +14,8 @@ class BreakpointList {
  public:
   // Each takes a request's arguments, and returns the response's breakpoints.
   Json set_lines(const Json& arguments);
-  Json set_functions(const Json& arguments);
-  Json set_data(const Json& arguments);
+  // `key` is the kind, or for lines their file.
+  Json replace(const std::string& key, const Json& arguments, const std::string& file = "");
 
   // Takes a `code` event's functions, and returns the breakpoints that they change.
   std::vector<Json> add_code(const Json& functions);
@@ -40,7 +40,6 @@ class BreakpointList {
     Json placed;
   };
 
-  Json replace(const std::string& key, const Json& arguments, const std::string& file);
   void place(Breakpoint& breakpoint) const;
   // These two return why not, or nothing.
   std::string place_line(Breakpoint& breakpoint) const;

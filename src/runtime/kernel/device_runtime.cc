@@ -9,16 +9,12 @@
 #include "support/language.h"
 
 namespace warplab::runtime {
-namespace {
-
-constexpr std::string_view kDeviceRuntimePrefix = "__cudaCDP2";
-
-}  // namespace
 
 const exec::ExternalFunction* DeviceRuntime::find(std::string_view name) {
   if (const auto known = bound_.find(name); known != bound_.end()) return &known->second;
+  constexpr std::string_view kPrefix = "__cudaCDP2";
   std::string_view stem = name;
-  if (stem.starts_with(kDeviceRuntimePrefix)) stem.remove_prefix(kDeviceRuntimePrefix.size());
+  if (stem.starts_with(kPrefix)) stem.remove_prefix(kPrefix.size());
   const auto entry = entries().find(stem.substr(0, stem.find("_ptsz")));
   if (entry == entries().end()) return nullptr;
   const auto function = [this, entry](exec::Caller& caller, std::span<const u64> arguments) {

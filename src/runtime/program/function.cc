@@ -11,15 +11,6 @@
 #include "support/environment.h"
 
 namespace warplab::runtime {
-namespace {
-
-bool calls_printf(const lower::Program& program) {
-  return any_instruction(program, [](const lower::Instruction& instruction) {
-    return instruction.builtin == lower::Builtin::Printf;
-  });
-}
-
-}  // namespace
 
 Function::Function(Module& module, std::string symbol)
     : Handled(module.device), module_(module), symbol_(std::move(symbol)) {}
@@ -105,7 +96,10 @@ Result<std::shared_ptr<exec::Kernel>> Function::prepared(
   if (compiling != "off") jit::enable(**kernel, {.waits = compiling == "eager"});
   never_waits = !has_loops((*kernel)->program());
   variants_.emplace_back(instrumentation, *kernel);
-  device.options.printf_in_use |= calls_printf((*kernel)->program());
+  device.options.printf_in_use |=
+      any_instruction((*kernel)->program(), [](const lower::Instruction& instruction) {
+        return instruction.builtin == lower::Builtin::Printf;
+      });
   return kernel;
 }
 

@@ -1,11 +1,12 @@
 // The clang that runs as WebAssembly. Its driver cannot compile CUDA, so its front end is called
 // directly, and ptxgen is its back end for the device.
 #include <algorithm>
+#include <set>
 
+#include "source/lexer.h"
 #include "support/language.h"
 #include "toolchain/compilers/clang_family.h"
 #include "toolchain/installation.h"
-#include "wasm/command/standard_headers.h"
 
 namespace warplab::toolchain {
 namespace {
@@ -77,6 +78,50 @@ Strings host_target_options(const CompilerFlags& flags) {
           // Safari knows only these.
           "-mllvm", "-wasm-use-legacy-eh",
           flags.optimisation.empty() ? "-O0" : "-O" + flags.optimisation};
+}
+
+struct HeaderSearch {
+  void read(const Path& file) {
+    if (!seen.insert(real_path(file)).second) return;
+    int conditions = 0;
+    const std::string text = read_file(file).value_or("");
+    const std::string code = source::code_only(text);
+    for (std::size_t at = 0, end = 0; at < code.size(); at = end + 1) {
+      end = std::min(code.find('\n', at), code.size());
+      if (!trimmed(std::string_view(code).substr(at, end - at), " \t").starts_with('#')) continue;
+      const std::string line = text.substr(at, end - at);
+      Strings words = split(line, "# \t<>\"");
+      words.resize(2);
+      if (words[0].starts_with("if")) ++conditions;
+      if (words[0] == "endif") --conditions;
+      if (words[0] == "define" && may_affect_headers(words[1]) && !line.contains('('))
+        is_safe = false;
+      if (words[0] != "include") continue;
+      if (is_file(file.parent_path() / words[1])) {
+        read(file.parent_path() / words[1]);
+      } else if (conditions == 0) {
+        names.insert(words[1]);
+      }
+    }
+  }
+
+  std::set<Path> seen;
+  std::set<std::string> names;
+  bool is_safe = true;
+};
+
+// The headers from `folders` that the source, or a header of its own, includes unconditionally.
+// None if it defines a macro that could change them. Compiling just these ahead hides no missing
+// #include.
+Strings standard_headers_of(const Path& source, const Strings& folders) {
+  HeaderSearch search;
+  search.read(source);
+  std::erase_if(search.names, [&](const std::string& name) {
+    return !search.is_safe || name == "cuda_runtime.h" ||
+           std::ranges::none_of(folders,
+                                [&](const Path& folder) { return is_file(folder / name); });
+  });
+  return {search.names.begin(), search.names.end()};
 }
 
 class WasmClang final : public ClangFamily {
