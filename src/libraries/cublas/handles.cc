@@ -22,8 +22,7 @@ template <class Mode, class Out>
 cublasStatus_t get_mode(const char* function, cublasHandle_t handle, Mode blas::Context::* member,
                         Out* mode) {
   Blas call(function, handle);
-  call.answer("mode", mode, call.context.*member);
-  return call;
+  return call.answer("mode", mode, call.context.*member);
 }
 
 }  // namespace

@@ -255,8 +255,7 @@ cublasStatus_t cublasLtMatmulAlgoCheck(cublasLtHandle_t handle, cublasLtMatmulDe
                                        cublasLtMatmulHeuristicResult_t* result) {
   Call call(__func__, kBlasStatuses);
   const lt::Plan plan(call, handle, descriptor, {Adesc, Bdesc, Cdesc, Ddesc});
-  call.answer("result", result, cublasLtMatmulHeuristicResult_t{.wavesCount = 1});
-  return call;
+  return call.answer("result", result, cublasLtMatmulHeuristicResult_t{.wavesCount = 1});
 }
 
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
@@ -270,6 +269,5 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(
   call.given("preference", preference);
   const lt::Plan plan(call, handle, descriptor, {Adesc, Bdesc, Cdesc, Ddesc});
   call.answer("heuristicResultsArray", results, cublasLtMatmulHeuristicResult_t{.wavesCount = 1});
-  call.answer("returnAlgoCount", found, 1);
-  return call;
+  return call.answer("returnAlgoCount", found, 1);
 }

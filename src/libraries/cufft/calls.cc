@@ -21,8 +21,7 @@ cufftResult create(const char* function, cufftHandle* handle, const std::optiona
 cufftResult estimate(const char* function, const Shape& shape, size_t* work_size) {
   Call call(function, kStatuses);
   shape.check(call);
-  call.answer("workSize", work_size, 0);
-  return call;
+  return call.answer("workSize", work_size, 0);
 }
 
 cufftResult make(const char* function, cufftHandle handle, const Shape& shape, size_t* work_size) {

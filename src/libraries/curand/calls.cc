@@ -153,8 +153,7 @@ curandStatus_t direction_vectors(const char* function, Word (*vectors[])[kBits],
     }
     return table;
   }();
-  call.answer("vectors", vectors, all);
-  return call;
+  return call.answer("vectors", vectors, all);
 }
 
 }  // namespace

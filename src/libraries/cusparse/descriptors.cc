@@ -151,16 +151,15 @@ cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
   return SparseCall(__func__).destroy<Context>("handle", handle);
 }
 
-#define WARPLAB_MODE(Name, Value, member)                                          \
-  cusparseStatus_t cusparseSet##Name(cusparseHandle_t handle, Value value) {       \
-    SparseCall call(__func__);                                                     \
-    call.find<Context>("handle", handle).member = value;                           \
-    return call;                                                                   \
-  }                                                                                \
-  cusparseStatus_t cusparseGet##Name(cusparseHandle_t handle, Value* value) {      \
-    SparseCall call(__func__);                                                     \
-    call.answer("the result", value, call.find<Context>("handle", handle).member); \
-    return call;                                                                   \
+#define WARPLAB_MODE(Name, Value, member)                                                 \
+  cusparseStatus_t cusparseSet##Name(cusparseHandle_t handle, Value value) {              \
+    SparseCall call(__func__);                                                            \
+    call.find<Context>("handle", handle).member = value;                                  \
+    return call;                                                                          \
+  }                                                                                       \
+  cusparseStatus_t cusparseGet##Name(cusparseHandle_t handle, Value* value) {             \
+    SparseCall call(__func__);                                                            \
+    return call.answer("the result", value, call.find<Context>("handle", handle).member); \
   }
 WARPLAB_MODE(Stream, cudaStream_t, stream)
 WARPLAB_MODE(PointerMode, cusparsePointerMode_t, pointers)
@@ -209,9 +208,8 @@ WARPLAB_CREATORS(Const, const void)
   }                                                                                               \
   cusparseStatus_t cusparse##Name##GetValues(cusparse##Name##Descr_t descriptor, void** values) { \
     SparseCall call(__func__);                                                                    \
-    call.answer("values", values,                                                                 \
-                values_of(call.find<T>("the descriptor", descriptor)).host_view().data);          \
-    return call;                                                                                  \
+    return call.answer("values", values,                                                          \
+                       values_of(call.find<T>("the descriptor", descriptor)).host_view().data);   \
   }                                                                                               \
   cusparseStatus_t cusparse##Name##SetValues(cusparse##Name##Descr_t descriptor, void* values) {  \
     SparseCall call(__func__);                                                                    \
@@ -229,8 +227,7 @@ cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t*
   if (found.format == CUSPARSE_FORMAT_CSC) std::swap(rows, cols);
   call.answer("rows", rows, found.rows);
   call.answer("cols", cols, found.columns);
-  call.answer("nnz", nnz, found.values.rows);
-  return call;
+  return call.answer("nnz", nnz, found.values.rows);
 }
 
 cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* rowOffsets,

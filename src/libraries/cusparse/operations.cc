@@ -41,10 +41,7 @@ class Operation : public SparseCall {
     return check();
   }
 
-  cusparseStatus_t tell_size(size_t* bytes) {
-    answer("bufferSize", bytes, kBufferBytes);
-    return *this;
-  }
+  cusparseStatus_t tell_size(size_t* bytes) { return answer("bufferSize", bytes, kBufferBytes); }
 
   cusparseStatus_t multiply(const void* beta) {
     submit(context_.stream, [op = op_, op_b = op_b_, alpha = alpha_, a = a_, b = b_, c = c_,
@@ -220,8 +217,7 @@ cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02In
 #define WARPLAB_FACTORS(X, T)                                                                  \
   cusparseStatus_t cusparse##X##csrilu02_bufferSize(WARPLAB_ILU(T), int* bytes) {              \
     WARPLAB_FACTORISATION;                                                                     \
-    call.answer("pBufferSizeInBytes", bytes, kBufferBytes);                                    \
-    return call;                                                                               \
+    return call.answer("pBufferSizeInBytes", bytes, kBufferBytes);                             \
   }                                                                                            \
   cusparseStatus_t cusparse##X##csrilu02_analysis(WARPLAB_ILU(const T), cusparseSolvePolicy_t, \
                                                   void*) {                                     \
