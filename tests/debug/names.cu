@@ -1,6 +1,8 @@
 // Names that mean different things in different places. A comment names a line.
 #include <cstdint>
 
+#include "names.cuh"
+
 enum class Mode : uint8_t { Sum, Max = 200 };
 enum class Size { Min = -1, Max = 9 };
 enum Bits : unsigned { Top = 0x80000000u };
@@ -44,9 +46,10 @@ __global__ void names(int* out) {
   first::Kind kind = first::Add;
   Box::Side side = Box::Inner;
   int limit = 4;
+  int kSide = 100;
   Box box{5};
   int sum = first::get() + second::get() + box.get();
-  *out = sum + (int)mode + (int)size + bits + kind + side + local + limit;  // kernel
+  *out = sum + (int)mode + (int)size + bits + kind + side + local + limit + kSide;  // kernel
 }
 
 int main() {

@@ -33,3 +33,12 @@ class Names(DebuggerTest):
             "first::Add + first::Kind::Add": "6", "side == Box::Inner": "true", "local": "Near",
             "Near + 0": "7"})
         self.assertEqual(client.scope("Locals")["kind"]["type"], "Kind")
+
+    def test_a_headers_constants_and_macros(self):
+        client = self.stop_in("second", "kernel")
+        self.assert_values(client, {"kTile": "32", "kHalf": "8", "first::kTile": "16"})
+        client.go("continue")
+        self.assert_values(client, {"kSide": "100", "kArea": "9", "LETTER + 0": "120"})
+        for text in "CHOICE", "kWithin", "kTile":
+            with self.assertRaises(Refused, msg=text):
+                client.value(text)

@@ -42,6 +42,7 @@ class Values(DebuggerTest):
             "i >= n ? 1 : WIDTH - kRounds": "61", "sizeof(Point) + sizeof tile": "268",
             "&tile[3] - tile": "3", "*(int*)&p.y": "1075838976", "isnan(sum / 0 * 0)": "true",
             "((float4*)in)[1].w": "7", "max(i, n)": "120", "0 && 1 / 0": "false", "$lane": "1",
+            "(i ? 1 : 2.0) / 2": "0.5", "!i ? 2u : -1": "4294967295", "i ? 1 : 1 / 0": "1",
         })
 
     def test_a_bad_expression_is_refused_and_the_session_goes_on(self):

@@ -19,29 +19,28 @@ std::string unqualified(std::string_view name) {
   return std::string(name.substr(name.rfind(':') + 1));
 }
 
+std::optional<std::size_t> nearness(std::string_view full_name, std::string_view name,
+                                    std::string_view function) {
+  if (name.starts_with("::")) return full_name == name.substr(2) ? std::optional(1) : std::nullopt;
+  if (!full_name.ends_with(name)) return std::nullopt;
+  const std::string_view owner = full_name.substr(0, full_name.size() - name.size());
+  if (!owner.empty() && !owner.ends_with("::")) return std::nullopt;
+  return function.starts_with(owner) ? owner.size() + 1 : 0;
+}
+
 const Variable* find_global(const Scope& globals, std::string_view name, std::string_view function,
                             bool anywhere) {
-  const bool is_absolute = name.starts_with("::");
-  if (is_absolute) name.remove_prefix(2);
-  const Variable* nearest = nullptr;
-  std::vector<const Variable*> elsewhere;
+  std::vector<const Variable*> all;
   for (const auto* list : {&globals.variables, &globals.constants}) {
-    for (const Variable& each : *list) {
-      if (!each.name.ends_with(name)) continue;
-      const auto owner = std::string_view(each.name).substr(0, each.name.size() - name.size());
-      if (!owner.empty() && (is_absolute || !owner.ends_with("::"))) continue;
-      if (!function.starts_with(owner)) {
-        elsewhere.push_back(&each);
-      } else if (nearest == nullptr || each.name.size() > nearest->name.size()) {
-        nearest = &each;
-      }
-    }
+    for (const Variable& each : *list) all.push_back(&each);
   }
-  if (nearest != nullptr || !anywhere || elsewhere.empty()) return nearest;
-  const Variable* first = elsewhere[0];
-  for (const Variable* other : elsewhere) {
-    if (other->home.symbol == first->home.symbol && other->home.constant == first->home.constant)
-      continue;
+  const std::vector<const Variable*> found = nearest_among(all, name, function, anywhere ? 0 : 1);
+  if (found.empty()) return nullptr;
+  const Variable* first = found[0];
+  for (const Variable* other : found) {
+    const bool is_same =
+        other->home.symbol == first->home.symbol && other->home.constant == first->home.constant;
+    if (is_same || other->name == first->name) continue;
     throw Error{
         tr("{} could be {} or {}", "{} 可能是 {}，也可能是 {}", name, first->name, other->name)};
   }

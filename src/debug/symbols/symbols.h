@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
+#include "debug/symbols/definitions.h"
 #include "debug/symbols/types.h"
 #include "lower/program.h"
 #include "ptx/types.h"
-#include "source/expression.h"
 #include "support/library_headers.h"
 #include "support/source_line.h"
 
@@ -91,9 +90,6 @@ u64 mark_of(const lower::Instruction& instruction);
 // All that is known of the device code that a program has loaded.
 class Symbols {
  public:
-  // None if the file cannot be read.
-  using ReadLines = std::function<std::vector<std::string>(const std::string& file)>;
-
   explicit Symbols(ReadLines read_lines) : read_lines_(std::move(read_lines)) {}
 
   // Learns of a unit of PTX, and returns it with marks, and with every variable kept in memory.
@@ -101,8 +97,9 @@ class Symbols {
 
   // Without comments.
   const std::vector<std::string>& code_of(const std::string& file);
-  // What the file says that a macro or a constant outside any function stands for, if it is sure.
-  const source::Expression* definition_of(const std::string& name, const std::string& file);
+  // The macro or constant that `name` is in one of a file's functions, if its value is sure.
+  const Definition* definition_of(const std::string& name, const std::string& file,
+                                  std::string_view function);
 
   Types types;
   std::deque<Scope> scopes;
@@ -116,7 +113,7 @@ class Symbols {
  private:
   ReadLines read_lines_;
   std::map<std::string, std::vector<std::string>> code_;
-  std::map<std::pair<std::string, std::string>, std::optional<source::Expression>> definitions_;
+  std::map<std::string, std::vector<Definition>> definitions_;
 };
 
 }  // namespace warplab::debug

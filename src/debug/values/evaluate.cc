@@ -33,7 +33,8 @@ class Evaluator {
         if (text == "||") return truth(holds(operands[0]) || holds(operands[1]));
         return binary(text, run(operands[0]), run(operands[1]));
       case Expression::Kind::Conditional:
-        return run(operands[holds(operands[0]) ? 1 : 2]);
+        return holds(operands[0]) ? chosen(operands[1], operands[2])
+                                  : chosen(operands[2], operands[1]);
       case Expression::Kind::Member:
         return member(run(operands[0]), text);
       case Expression::Kind::Call:
@@ -54,11 +55,39 @@ class Evaluator {
     throw Error{tr("no type is named {}", "没有名为 {} 的类型", spelling)};
   }
 
+  std::optional<Value> global_constant(const std::string& name) const {
+    const Variable* found = find_global(*from_.at.scope->globals, name, constant_->name, false);
+    if (name == "true" || name == "false") return truth(name == "true");
+    if (found == nullptr || !found->home.constant) return std::nullopt;
+    return from_.value_of(*found);
+  }
+
+  Value chosen(const Expression& taken, const Expression& other) {
+    const Value value = run(taken);
+    // The other may be just what the condition guards against.
+    const Result<Value> unused = attempt([&] { return Evaluator(*this).run(other); });
+    const auto is_number = [](const Type& type) { return type.is_integer() || type.is_floating(); };
+    if (!unused || &unused->plain() == &value.plain() || !is_number(value.plain()) ||
+        !is_number(unused->plain()))
+      return value;
+    return converted(value, common_type(value.plain(), unused->plain()));
+  }
+
   Value named(const std::string& name) {
     constexpr int kMostDefinitions = 64;
-    if (const std::optional<Value> found = from_.find(name)) return *found;
-    const Expression* definition = from_.symbols.definition_of(name, from_.at.where.file);
-    if (definition != nullptr && ++definitions_ < kMostDefinitions) return run(*definition);
+    // A constant's value does not see the names of the function that uses it.
+    const std::optional<Value> found = constant_ ? global_constant(name) : from_.find(name);
+    if (found) return *found;
+    const Definition* definition =
+        constant_ ? from_.symbols.definition_of(name, from_.at.where.file, constant_->name)
+                  : from_.definition_of(name);
+    if (definition != nullptr && ++definitions_ < kMostDefinitions) {
+      Evaluator inner = *this;
+      if (!definition->is_macro) inner.constant_ = definition;
+      const Value value = inner.run(*definition->value);
+      definitions_ = inner.definitions_;
+      return value;
+    }
     if (const Type* type = from_.find_type(name); type != nullptr && in_sizeof_) return {type};
     if (!from_.symbols.has_variables) {
       throw Error{tr("{} is not known: the program was built without -G, so it names no variables",
@@ -315,6 +344,8 @@ class Evaluator {
   const Viewpoint& from_;
   Types& types_;
   int definitions_ = 0;
+  // Whose value is being worked out.
+  const Definition* constant_ = nullptr;
   bool in_sizeof_ = false;
 };
 

@@ -20,7 +20,7 @@ Term term_of(const Expression& expression, const Viewpoint& from, int& definitio
     const u32 last = from.block.launch->config.block[axis] - 1;
     return {Value{&from.symbols.types.integer(false, false), {}, last}, true};
   }
-  // A constant's definition has one. Such types hold every bound.
+  // Such types hold every bound.
   if (expression.kind == Cast) {
     const Type* type = from.find_type(expression.text);
     const bool is_wide = type != nullptr && type->plain().is_integer() && type->plain().size >= 4;
@@ -30,12 +30,12 @@ Term term_of(const Expression& expression, const Viewpoint& from, int& definitio
     const Variable* variable = from.find_variable(expression.text);
     if (variable == nullptr || (variable->home.symbol.empty() && !variable->home.constant)) {
       // A member, or a macro, may mean something else to each thread.
-      const Expression* definition =
-          from.symbols.definition_of(expression.text, from.at.where.file);
+      const Definition* definition = from.definition_of(expression.text);
       if (definition == nullptr || from.find(expression.text) || ++definitions > 16) return {};
-      return term_of(*definition, from, definitions);
+      if (definition->is_macro) return term_of(*definition->value, from, definitions);
+    } else if (variable->home.beyond_pointer || !variable->type->plain().is_integer()) {
+      return {};
     }
-    if (variable->home.beyond_pointer || !variable->type->plain().is_integer()) return {};
   } else if (expression.kind != Number &&
              (expression.kind != Member || operands[0].kind != Name ||
               std::ranges::count(kBuiltInNames, operands[0].text) == 0)) {

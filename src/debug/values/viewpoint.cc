@@ -107,7 +107,7 @@ std::optional<Value> Viewpoint::find(const std::string& name) const {
     if (name == kBuiltInNames[index])
       return Value{&types.dim3(), kBuiltInWindow + index * sizeof(Dim3)};
   }
-  const bool is_defined = symbols.definition_of(name, at.where.file) != nullptr;
+  const bool is_defined = definition_of(name) != nullptr;
   if (const Variable* variable = find_variable(name)) {
     const bool has_value = !variable->home.symbol.empty() || variable->home.constant;
     return has_value || !is_defined ? std::optional(value_of(*variable)) : std::nullopt;

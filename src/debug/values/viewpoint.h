@@ -39,6 +39,9 @@ struct Viewpoint {
   const Variable* find_variable(std::string_view name) const;
   // A variable, a member of `this`, an enumerator, or one of CUDA's own.
   std::optional<Value> find(const std::string& name) const;
+  const Definition* definition_of(const std::string& name) const {
+    return symbols.definition_of(name, at.where.file, at.scope->body->function);
+  }
   const Type* find_type(const std::string& spelling) const;
 
   Value value_of(const Variable& variable) const;
