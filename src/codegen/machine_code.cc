@@ -1,5 +1,6 @@
 #include "codegen/stages.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
@@ -7,6 +8,7 @@
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace warplab::codegen {
@@ -16,6 +18,8 @@ namespace {
 constexpr const char* kPasses =
     "function(mem2reg,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
     "simplifycfg),globaldce";
+
+constexpr const char* kAvx512 = "x86-64-v4";
 
 // Lays all sections out in one buffer. They refer to each other by distance, and to nothing else.
 class Image final : public llvm::RuntimeDyld::MemoryManager, public llvm::JITSymbolResolver {
@@ -75,6 +79,28 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   passes.run(module, modules);
 }
 
+llvm::SmallString<0> object_of(const llvm::Module& module, llvm::TargetMachine& machine) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
+  passes.run(*llvm::CloneModule(module));
+  return bytes;
+}
+
+// LLVM up to 22 may give a vpternlog that merges under a mask the wrong truth table (its issue
+// 157929). The instruction is formed too late for the IR to prevent, so this looks for its prefix
+// and opcode. Data that only look like one cost speed.
+bool may_be_miscompiled(llvm::ArrayRef<u8> bytes) {
+  for (; bytes.size() > 4; bytes = bytes.drop_front()) {
+    const bool is_ternary_logic =
+        bytes[0] == 0x62 && (bytes[1] & 7) == 3 && (bytes[2] & 7) == 5 && bytes[4] == 0x25;
+    const bool merges = (bytes[3] & 7) != 0 && (bytes[3] & 0x80) == 0;
+    if (is_ternary_logic && merges) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::TargetMachine> machine_for(const std::string& triple, exec::SimdLevel level) {
@@ -86,7 +112,7 @@ std::unique_ptr<llvm::TargetMachine> machine_for(const std::string& triple, exec
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) llvm::report_fatal_error(llvm::StringRef(error), false);
-  const char* processor = level == exec::SimdLevel::Avx512 ? "x86-64-v4"
+  const char* processor = level == exec::SimdLevel::Avx512 ? kAvx512
                           : level == exec::SimdLevel::Avx2 ? "x86-64-v3"
                                                            : "generic";
   llvm::TargetOptions options;
@@ -97,11 +123,9 @@ std::unique_ptr<llvm::TargetMachine> machine_for(const std::string& triple, exec
 
 void add_image(llvm::Module& module, llvm::TargetMachine& machine, jit::Product& product) {
   optimise(module, machine);
-  llvm::SmallString<0> bytes;
-  llvm::raw_svector_ostream stream(bytes);
-  llvm::legacy::PassManager passes;
-  machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
-  passes.run(module);
+  llvm::SmallString<0> bytes = object_of(module, machine);
+  if (machine.getTargetCPU() == kAvx512 && may_be_miscompiled(llvm::arrayRefFromStringRef(bytes)))
+    bytes = object_of(module, *machine_for(module.getTargetTriple(), exec::SimdLevel::Avx2));
 
   const auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({bytes, "kernel"}));
   Image image(bytes.size());

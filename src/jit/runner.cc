@@ -26,10 +26,10 @@ Runner::Runner(exec::Context& context, const Outline& outline, std::shared_ptr<c
   fuel = &context.fuel();
   grid_size = {context.config.grid.x, context.config.grid.y, context.config.grid.z};
   blocks = context.config.grid.volume();
-  interpret = answer<&Runner::run_segment>;
+  interpret = exec::for_this_cpu<answer<&Runner::run_segment>>();
   leave = answer<&Runner::leave_before>;
-  report = answer<&Runner::report_accesses>;
-  note_divergence = answer<&Runner::report_divergence>;
+  report = exec::for_this_cpu<answer<&Runner::report_accesses>>();
+  note_divergence = exec::for_this_cpu<answer<&Runner::report_divergence>>();
 }
 
 Runner::Notes& Runner::notes_for(std::shared_ptr<const Code> code) {

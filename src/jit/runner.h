@@ -34,14 +34,14 @@ class Runner : Frame {
   };
 
   template <bool (Runner::*kMember)(const SegmentNote&)>
-  static bool answer(Frame* frame, u32 segment) {
+  WARPLAB_INLINE static bool answer(Frame* frame, u32 segment) {
     auto& runner = static_cast<Runner&>(*frame);
     return (runner.*kMember)(runner.product_.segments[segment]);
   }
-  bool run_segment(const SegmentNote& segment);
+  WARPLAB_INLINE bool run_segment(const SegmentNote& segment);
   bool leave_before(const SegmentNote& segment);
-  bool report_accesses(const SegmentNote& segment);
-  bool report_divergence(const SegmentNote& segment);
+  WARPLAB_INLINE bool report_accesses(const SegmentNote& segment);
+  WARPLAB_INLINE bool report_divergence(const SegmentNote& segment);
 
   Notes& notes_for(std::shared_ptr<const Code> code);
   void attach();
@@ -49,13 +49,13 @@ class Runner : Frame {
   bool run_code(u32 node);
   exec::ThreadSet threads_of(const WarpMasks& masks) const;
   // Brings the interpreter's running group up to date, but for its values.
-  void enter(const SegmentNote& segment, const WarpMasks& threads);
+  WARPLAB_INLINE void enter(const SegmentNote& segment, const WarpMasks& threads);
   const exec::Pattern* pattern_of(i32 table);
   // These two turn the code's registers into the interpreter's, and back where they fit.
   void reveal(std::span<const Holding> holdings, exec::Group& group);
   bool adopt(std::span<const Holding> holdings);
-  bool would_wait(const exec::Op& op) const;
-  bool run_ops(const SegmentNote& segment);
+  WARPLAB_INLINE bool would_wait(const exec::Op& op) const;
+  WARPLAB_INLINE bool run_ops(const SegmentNote& segment);
   void learn_window(const AccessNote& access, const exec::Op* op);
   bool run_rest_of(const SegmentNote& segment);
   void hand_back(const SegmentNote& segment, u32 op);

@@ -64,6 +64,20 @@ TEST(Compiled, AnOverrunInTheLastBlockNamesItsThread) {
   EXPECT_EQ(fault->thread.x, kBlockThreads - 3);
 }
 
+// With AVX-512 each is one instruction, which LLVM can get wrong.
+TEST(Compiled, BitsAreChosenUnderACondition) {
+  for (const char* sources : {"%r0, %r1", "%r1, %r0"}) {
+    for (const char* kept : {"%r0", "%r1"}) {
+      const std::string choose = fmt::format(
+          "mul.lo.u32 %r0, %r0, 0x9e3779b9; mul.lo.u32 %r1, %r0, %r0; setp.lt.s32 %p0, %r0, 0;"
+          "bfi.b32 %r2, {}, 0, 11; selp.b32 %r0, %r2, {}, %p0;",
+          sources, kept);
+      EXPECT_FALSE(
+          compiled_outcome(kLoadOwnWord + choose + kStoreOwnWord, counting(kGridWords)).fault);
+    }
+  }
+}
+
 TEST(Compiled, AGatherFaultsOutsideItsWindowOrOffItsAlignment) {
   for (const auto& [offset, kind] : {std::pair{4 * kGridWords, FaultKind::IllegalAddress},
                                      {~3U, FaultKind::IllegalAddress},

@@ -57,11 +57,13 @@ class ThreadSet {
     warps_ |= static_cast<u32>(lanes != 0) << warp;
   }
   // The masks from `count` on must be empty.
-  void assign(const std::array<LaneMask, kMaxWarps>& masks, unsigned count) {
+  WARPLAB_INLINE void assign(const std::array<LaneMask, kMaxWarps>& masks, unsigned count) {
     lanes_ = masks;
     u32 present = 0;
     warps_ = static_cast<u32>(low_bits(count));
-    for_each_in_span([&](unsigned warp) { present |= masks[warp] != 0 ? kLaneBit[warp] : 0; });
+    for_each_in_span([&](unsigned warp) WARPLAB_INLINE_LAMBDA {
+      present |= masks[warp] != 0 ? kLaneBit[warp] : 0;
+    });
     warps_ = present;
   }
   bool contains(unsigned thread) const {
