@@ -5,6 +5,7 @@ REPEAT_SEEDS=FIRST:END tries other random programs.
 
 import os
 import unittest
+from unittest import mock
 
 from command import run
 
@@ -49,7 +50,10 @@ class Repeats(unittest.TestCase):
             with self.subTest(name):
                 self.case("run", name)
         for command in ("check", "profile"):
-            self.assertTrue(self.case(command, "managed")[0])
+            # Reuse needs the process to have one thread, and compiling starts another.
+            with mock.patch.dict(os.environ, WARPLAB_JIT="off"):
+                self.assertTrue(self.case(command, "managed")[0])
+            self.case(command, "managed")
 
     def test_tools_that_follow_threads_see_every_launch(self):
         self.assertFalse(self.case("run", "plain", "--shuffle")[0])
