@@ -45,6 +45,13 @@ test('the packed package checks, profiles and teaches outside the checkout', () 
   expect(JSON.parse(readFileSync(join(home, 'found.json'), 'utf8')).findings[0].kind).toBe('race');
   expect(visible().filter((name) => !before.includes(name))).toEqual(['found.json']);
 
+  writeFileSync(
+    join(home, 'inlined.cu'),
+    '__device__ void put(int* p) { *p = 1; }\n__global__ void k(int* p) { put(p); }\n' +
+      'int main() { k<<<1, 1>>>(nullptr); }\n',
+  );
+  expect(warplab('check', 'inlined.cu').stderr).toMatch(/^inlined\.cu:1: error/m);
+
   // Two files, of which one is as Windows saves it.
   mkdirSync(join(home, '两个 文件'));
   writeFileSync(

@@ -1,5 +1,6 @@
 #include "passes/checks.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
@@ -9,6 +10,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -54,14 +56,25 @@ llvm::Value* unset_value(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned 
   return builder.CreateBitOrPointerCast(builder.CreateTrunc(value, builder.getIntNTy(bits)), type);
 }
 
+// Each is a structure and an index.
+using Members = std::set<std::pair<const llvm::Type*, std::uint64_t>>;
+
+// The front end spells some padding as a member of bytes, which only differs in being never used.
+bool is_padding(const llvm::Type* type, unsigned index, const Members& used) {
+  if (!type->isStructTy() || used.contains({type, index})) return false;
+  const llvm::Type* member = type->getStructElementType(index);
+  return (member->isArrayTy() ? member->getArrayElementType() : member)->isIntegerTy(8);
+}
+
 void store_unset(llvm::IRBuilder<>& builder, const llvm::DataLayout& layout, llvm::Type* type,
-                 llvm::Value* address, unsigned number) {
+                 llvm::Value* address, unsigned number, const Members& used) {
   if (type->isAggregateType()) {
     const auto count = static_cast<unsigned>(type->isArrayTy() ? type->getArrayNumElements()
                                                                : type->getStructNumElements());
     for (unsigned index = 0; index < count; ++index) {
+      if (is_padding(type, index, used)) continue;
       store_unset(builder, layout, llvm::GetElementPtrInst::getTypeAtIndex(type, index),
-                  builder.CreateConstInBoundsGEP2_32(type, address, 0, index), number);
+                  builder.CreateConstInBoundsGEP2_32(type, address, 0, index), number, used);
     }
     return;
   }
@@ -150,10 +163,22 @@ std::vector<llvm::Instruction*> all_instructions(llvm::Module& module) {
   return all;
 }
 
+Members used_members(llvm::Module& module) {
+  Members used;
+  for (llvm::Instruction* instruction : all_instructions(module)) {
+    const llvm::GEPOperator* step = as_selection(instruction);
+    if (step == nullptr || step->getNumIndices() != 2) continue;
+    if (const auto* index = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(2)))
+      used.emplace(step->getSourceElementType(), index->getZExtValue());
+  }
+  return used;
+}
+
 }  // namespace
 
 void mark_unset_variables(llvm::Module& module) {
   const llvm::DataLayout& layout = module.getDataLayout();
+  const Members used = used_members(module);
   unsigned number = 0;
   for (llvm::Instruction* instruction : all_instructions(module)) {
     auto* start = llvm::dyn_cast<llvm::IntrinsicInst>(instruction);
@@ -166,7 +191,7 @@ void mark_unset_variables(llvm::Module& module) {
     }
     llvm::IRBuilder<> builder(start->getNextNode());
     builder.SetCurrentDebugLocation(start->getDebugLoc());
-    store_unset(builder, layout, variable->getAllocatedType(), variable, number++);
+    store_unset(builder, layout, variable->getAllocatedType(), variable, number++, used);
   }
 }
 
@@ -180,9 +205,12 @@ void mark_indices(llvm::Module& module) {
 
 void name_callers(llvm::Module& module) {
   const auto path_of = [](const llvm::DILocation* place) {
-    const llvm::StringRef name = place->getFilename();
-    const bool is_whole = place->getDirectory().empty() || llvm::sys::path::is_absolute(name);
-    return is_whole ? name.str() : (place->getDirectory() + "/" + name).str();
+    llvm::SmallString<128> path = place->getFilename();
+    if (!llvm::sys::path::is_absolute(path)) {
+      path = place->getDirectory();
+      llvm::sys::path::append(path, place->getFilename());
+    }
+    return path.str().str();
   };
   llvm::LLVMContext& context = module.getContext();
   for (llvm::Instruction* instruction : all_instructions(module)) {

@@ -103,6 +103,17 @@ CASE(padding_and_bit_fields) {
   REQUIRE(out.at(5) == 8);
 }
 
+struct alignas(16) Position {
+  float x, y, z;
+};
+__global__ void place(Position* positions) {
+  Position position;
+  position.x = position.y = position.z = threadIdx.x;
+  positions[threadIdx.x] = position;
+  positions[32 + threadIdx.x] = {1, 2, 3};
+}
+CASE(padding_at_the_end) { place<<<1, 32>>>(Unset<Position>(64)); }
+
 CASE(pitched_rows) {
   Unset<int> image(64), out(64);
   const int rows[2][8] = {};
