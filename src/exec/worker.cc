@@ -140,7 +140,7 @@ class Launch::Worker::Schedule {
       const Turn turn = take_turn(*spare);
       if (turn == Turn::Ended) continue;
       if (turn == Turn::OutOfBudget) return false;
-      residents_.push_back(std::move(spare));
+      residents_.push_back(std::exchange(spare, nullptr));
     }
     return true;
   }
