@@ -58,7 +58,7 @@ warplab_program_test(clang.math headers/math.cu COMPILER clang)
 warplab_program_test(clang.fp8 headers/fp8.cu COMPILER clang)
 warplab_program_test(clang.groups headers/groups.cu COMPILER clang)
 
-foreach(name IN ITEMS cublas cublas_modes cublas_tensor cufft curand cusparse)
+foreach(name IN ITEMS cublas cublas_modes cublas_tensor cufft curand curand_device cusparse)
   set(source "${hardware}/libraries/${name}.cu")
   warplab_program_test(libraries.${name} "${source}" NEEDS_NVCC)
   warplab_program_test(clang.libraries.${name} "${source}" COMPILER clang)

@@ -13,8 +13,8 @@ namespace {
 using Table = boost::random::detail::qrng_tables::sobol;
 
 // By the nearer tail, where a number has more precision.
-template <class T, class Bits>
-T standard_normal(Bits bits, Bits most, T (*uniform)(Bits)) {
+template <class T, class Bits, class Taken>
+T standard_normal(Bits bits, Bits most, T (*uniform)(Taken)) {
   const bool upper = bits > most / 2;
   const double below =
       Eigen::numext::ndtri(static_cast<double>(uniform(upper ? most - bits : bits)));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <warplab/libraries/generators.h>
+
 #include <cmath>
 #include <memory>
 #include <span>
@@ -49,8 +51,7 @@ u32 most_sobol_dimensions();
 // Its 64 direction numbers; those for 32 bits are the upper halves of the first 32.
 void sobol_directions(u32 dimension, std::span<u64, 64> directions);
 
-// Into (0, 1].
-inline float uniform_float(u32 bits) { return static_cast<float>(bits) * 0x1p-32F + 0x1p-33F; }
-inline double uniform_double(u64 bits53) { return static_cast<double>(bits53) * 0x1p-53 + 0x1p-54; }
+using __warplab_random::uniform_double;
+using __warplab_random::uniform_float;
 
 }  // namespace warplab::libraries::rng
