@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "check/findings/names.h"
+#include "exec/numeric/half.h"
+#include "lower/search.h"
 #include "support/language.h"
 #include "support/text.h"
 
@@ -19,6 +21,12 @@ std::string element_text(ptx::Type type, u64 bits) {
   if (type == ptx::Type::F32)
     return fmt::format("{}", std::bit_cast<float>(static_cast<u32>(bits)));
   if (type == ptx::Type::F64) return fmt::format("{}", std::bit_cast<double>(bits));
+  if (type == ptx::Type::F16)
+    return tr("{} (as a half, {})", "{}（作为 half 是 {}）", bits,
+              exec::numeric::Half::widen(bits));
+  if (type == ptx::Type::BF16)
+    return tr("{} (as a bfloat16, {})", "{}（作为 bfloat16 是 {}）", bits,
+              exec::numeric::Bfloat::widen(bits));
   constexpr i64 kLargestLikelyInteger = i64{1} << 24;
   const i64 number = width < 32 && !ptx::is_signed(type) ? bits : sign_extend(bits, width);
   if (number > -kLargestLikelyInteger && number < kLargestLikelyInteger)
@@ -45,8 +53,19 @@ std::string verb_of(AccessKind kind) {
 
 }  // namespace
 
+// Loads and stores do not say that their bits are a 16-bit float, but the arithmetic does.
+ptx::Type ThreadTrace::find_16_bit_type() const {
+  const auto has = [&](lower::Mod one, lower::Mod pair) {
+    return any_instruction(kernel_.program(),
+                           [&](const lower::Instruction& each) { return each.has(one, pair); });
+  };
+  if (has(lower::Mod::F16, lower::Mod::F16x2)) return ptx::Type::F16;
+  return has(lower::Mod::BF16, lower::Mod::BF16x2) ? ptx::Type::BF16 : ptx::Type::U16;
+}
+
 void ThreadTrace::on_basic_block(const exec::View& context, const lower::BasicBlock& block) {
   pass_lines_up_to(nullptr);
+  awaits_mark_ = has_marks_;
   for (const lower::Instruction& instruction : block.instructions) {
     // Parameters are loaded at the function's first line, whenever the compiler likes.
     if (instruction.synthetic ||
@@ -61,7 +80,7 @@ void ThreadTrace::pass_lines_up_to(const lower::Instruction* last) {
     const lower::Location* location = ahead_.front().second;
     const bool same = line_ != nullptr && line_->source.line == location->source.line &&
                       line_->source.file == location->source.file;
-    if (same || !location->in_user_code) continue;
+    if (same || awaits_mark_ || !location->in_user_code) continue;
     add({line_ = location});
     if (!inputs_.empty()) add({.note = tr("with {}", "此时 {}", std::exchange(inputs_, ""))});
   }
@@ -70,6 +89,8 @@ void ThreadTrace::pass_lines_up_to(const lower::Instruction* last) {
 void ThreadTrace::on_variables(const lower::Instruction* at,
                                const std::vector<std::string>& changes, std::string inputs) {
   pass_lines_up_to(at);
+  has_marks_ = true;
+  awaits_mark_ = false;
   for (const std::string& change : changes) add({.note = change});
   inputs_ = std::move(inputs);
 }
@@ -87,9 +108,10 @@ void ThreadTrace::on_access(const exec::View& context, const exec::Access& acces
   if (access.space == exec::Space::Parameter || access.space == exec::Space::Texture) return;
   if (access.space == exec::Space::Local && names_variables_) return;
   pass_lines_up_to(&access.instruction);
-  add({.touch =
-           Touch{access.kind, access.space, access.addresses[thread_],
-                 access.instruction.type().value_or(ptx::Type::B32), value_of(context, access)}});
+  ptx::Type type = access.instruction.type().value_or(ptx::Type::B32);
+  if (ptx::byte_size(type) == 2 && !ptx::is_signed(type)) type = likely_16_bits_;
+  add({.touch = Touch{access.kind, access.space, access.addresses[thread_], type,
+                      value_of(context, access)}});
 }
 
 std::vector<std::byte> ThreadTrace::value_of(const exec::View& context,

@@ -50,6 +50,7 @@ class ThreadTrace {
   };
 
   void pass_lines_up_to(const lower::Instruction* last);
+  ptx::Type find_16_bit_type() const;
   void add(Step step);
   std::vector<std::byte> value_of(const exec::View& context, const exec::Access& access) const;
   std::string place_of(const Touch& touch, const Allocations& allocations, Host& host) const;
@@ -60,6 +61,10 @@ class ThreadTrace {
   unsigned thread_;
   const report::Focus& focus_;
   bool names_variables_;
+  ptx::Type likely_16_bits_ = find_16_bit_type();
+  // Code that the debugger has marked comes to a new line only at a mark.
+  bool has_marks_ = false;
+  bool awaits_mark_ = false;
   std::string inputs_;
   // What is left of the running basic block.
   std::deque<std::pair<const lower::Instruction*, const lower::Location*>> ahead_;

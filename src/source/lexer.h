@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ struct Token {
   std::string_view text;
 
   bool operator==(std::string_view spelling) const { return text == spelling; }
+  bool is_one_of(std::initializer_list<std::string_view> spellings) const {
+    return std::ranges::count(spellings, text) != 0;
+  }
 };
 
 std::vector<Token> tokens_of(std::string_view text);

@@ -34,19 +34,6 @@ std::string shell_quoted(const std::string& text) {
   return '\'' + replace_all(text, "'", R"('\'')") + '\'';
 }
 
-std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
-  for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {
-    const std::size_t end = at + word.size();
-    const bool starts = at == 0 || !is_identifier_character(text[at - 1]);
-    if (starts && (end == text.size() || !is_identifier_character(text[end]))) return at;
-  }
-  return std::string_view::npos;
-}
-
-bool has_word(std::string_view text, std::string_view word) {
-  return find_word(text, word) != std::string_view::npos;
-}
-
 std::string_view line_after(std::string_view text, std::string_view marker) {
   const std::size_t at = text.find(marker);
   if (at == std::string_view::npos) return {};

@@ -22,9 +22,6 @@ std::string lower_case(std::string text);
 // As one word of a POSIX shell's command.
 std::string shell_quoted(const std::string& text);
 
-// The position of `word` where it is not part of a longer identifier, or npos.
-std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
-bool has_word(std::string_view text, std::string_view word);
 // The rest of the line after the first `marker`; empty if there is none.
 std::string_view line_after(std::string_view text, std::string_view marker);
 // The digits at the start of `text`.

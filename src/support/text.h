@@ -10,6 +10,20 @@ inline bool is_identifier_character(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
+// The position of `word` where it is not part of a longer identifier, or npos.
+inline std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0) {
+  for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+    const std::size_t end = at + word.size();
+    const bool starts = at == 0 || !is_identifier_character(text[at - 1]);
+    if (starts && (end == text.size() || !is_identifier_character(text[end]))) return at;
+  }
+  return std::string_view::npos;
+}
+
+inline bool has_word(std::string_view text, std::string_view word) {
+  return find_word(text, word) != std::string_view::npos;
+}
+
 inline std::string_view without_leading(std::string_view text, std::string_view letters) {
   return text.substr(std::min(text.find_first_not_of(letters), text.size()));
 }

@@ -177,6 +177,13 @@ class Console {
   void move(const char* request, const std::string& count) {
     if (!has_run_)
       throw Error{tr("the program is not running; type `run`", "程序没有在运行；请输入 `run`")};
+    // As in gdb, these two go by the chosen frame.
+    const bool leaves_inner =
+        request == std::string_view("stepOut") || request == std::string_view("next");
+    for (std::size_t inner = leaves_inner ? depth_ : 0; inner != 0; --inner) {
+      client_->ask("stepOut", {{"threadId", 1}});
+      if (!show_stop()) return;
+    }
     for (u32 left = count.empty() ? 1 : number_in(count); left != 0; --left) {
       client_->ask(request, {{"threadId", 1}});
       if (!show_stop()) break;

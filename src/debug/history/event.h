@@ -20,6 +20,7 @@ struct Store {
   std::byte* other = nullptr;
   // For a store that no thread made.
   const memory::AddressSpace* memory = nullptr;
+  bool is_atomic = false;
 };
 
 // Something wrong, which is worth stopping at.
@@ -64,7 +65,9 @@ struct Cell {
   bool is_copy = false;
 };
 
-// The thread with which the event wrote to the cell, if it did; 0 for the host.
-std::optional<unsigned> writer_of(const Event& event, const Cell& cell);
+// The threads with which the event wrote to the cell, in their order; 0 for the host.
+ThreadSet writers_of(const Event& event, const Cell& cell);
+// A remark if there are several, since the history cannot tell what each did.
+std::string among(const ThreadSet& writers);
 
 }  // namespace warplab::debug

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/language.h"
+
 namespace warplab::debug {
 namespace {
 
@@ -66,26 +68,26 @@ std::pair<u64, u64> lowest_and_highest(const exec::Addresses& addresses, const T
 
 }  // namespace
 
-std::optional<unsigned> writer_of(const Event& event, const Cell& cell) {
-  if (event.kind != Event::Kind::Store) return std::nullopt;
+ThreadSet writers_of(const Event& event, const Cell& cell) {
+  if (event.kind != Event::Kind::Store) return {};
   const Store& store = *event.store;
   const u64 end = cell.address + cell.size;
   if (store.space != cell.space || store.end <= cell.address || store.begin >= end ||
       (cell.space != Space::Global && event.block != cell.block.get())) {
-    return std::nullopt;
+    return {};
   }
-  if (event.block == nullptr) return 0;
-  const auto writes = [&](unsigned thread) {
+  if (event.block == nullptr) return only_thread(0);
+  const ThreadSet owners =
+      cell.space == Space::Local ? *event.threads & only_thread(cell.thread) : *event.threads;
+  return owners.where([&](unsigned thread) {
     return store.addresses[thread] < end && store.addresses[thread] + store.size > cell.address;
-  };
-  if (cell.space == Space::Local) {
-    return has_thread(*event.threads, cell.thread) && writes(cell.thread)
-               ? std::optional(cell.thread)
-               : std::nullopt;
-  }
-  std::optional<unsigned> last;
-  event.threads->for_each([&](unsigned thread) { last = writes(thread) ? thread : last; });
-  return last;
+  });
+}
+
+std::string among(const ThreadSet& writers) {
+  if (writers.count() < 2) return "";
+  return tr("; {} threads wrote to it in that one step, and any of them may have decided its value",
+            "；这一步中有 {} 个线程写了它，其中任何一个都可能决定它的值", writers.count());
 }
 
 void History::go_to(u64 number) {
@@ -94,10 +96,16 @@ void History::go_to(u64 number) {
 }
 
 bool History::only_repeats(u64 number, const Cell& cell) {
-  if (!cell.is_copy || number == first_) return false;
+  const Event& store = (*this)[number];
+  if (!(cell.is_copy || store.store->is_atomic) || number == first_) return false;
   const auto bytes_after = [&](u64 event) {
     go_to(event);
     std::vector<std::byte> bytes;
+    if (cell.space != Space::Local) {
+      const std::span<std::byte> rest = store.block->memory_at(cell.space, cell.address);
+      bytes.assign(rest.data(), rest.data() + std::min<u64>(cell.size, rest.size()));
+      return bytes;
+    }
     for (u64 at = cell.address; at < std::min<u64>(cell.address + cell.size, cell.block->local_top);
          ++at)
       bytes.push_back(*cell.block->local_byte(at, cell.thread));
@@ -131,6 +139,7 @@ void History::forget_all() {
   make_room(nullptr);
   trim_to(0);
   allocations_.clear();
+  has_gap_ = true;
 }
 
 void History::forget_oldest() {
@@ -230,6 +239,7 @@ void History::add_access(const std::shared_ptr<BlockRun>& block, const exec::Acc
   Store store{access.space, access.size, access.addresses, lowest, highest + access.size};
   store.addresses.offsets = keep_offsets(access, threads, block->threads());
   store.addresses.pattern = nullptr;
+  store.is_atomic = access.kind == exec::AccessKind::Atomic;
   if (access.kind == exec::AccessKind::Read)
     return add({Event::Kind::Load, block.get(), &threads, {}, keep<Store>({&store, 1})});
 

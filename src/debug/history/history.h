@@ -16,11 +16,13 @@ class History {
   // Events are numbered from the start of the program.
   u64 begin() const { return first_; }
   u64 end() const { return first_ + events_.size(); }
+  bool is_whole() const { return first_ == 0 && !has_gap_; }
   const Event& operator[](u64 number) const { return events_[number - first_]; }
 
   // Leaves memory as it was just after that event. Only at the last may more be added.
   void go_to(u64 number);
-  // Whether that event is a store that only copies a cell's value to it again. It goes there.
+  // Whether that store only copies a cell's value to it again, or is an atomic that leaves it as it
+  // was. It goes there.
   bool only_repeats(u64 number, const Cell& cell);
 
   void add_place(const std::shared_ptr<BlockRun>& block, const ThreadSet& threads, Stack stack);
@@ -71,6 +73,7 @@ class History {
 
   std::deque<Event> events_;
   u64 first_ = 0;
+  bool has_gap_ = false;
   // The events from here on are undone.
   u64 applied_ = 0;
   std::deque<Chunk> chunks_;

@@ -7,6 +7,7 @@ namespace warplab::debug {
 namespace {
 
 bool mentions_variable_of_line(const source::Expression& expression, const Point& point) {
+  if (std::ranges::count(point.changed, expression.text) != 0) return true;
   for (const Scope* scope = point.scope; scope != nullptr; scope = scope->parent) {
     for (const Variable& variable : scope->variables) {
       if (variable.name == expression.text && variable.line == point.where.line &&
@@ -66,7 +67,7 @@ bool Breakpoints::Breakpoint::is_at(const Point& point) const {
     return point.opens_function && std::ranges::count(functions, point.scope->body->function) != 0;
   }
   if (where != point.where) return false;
-  // A `for` is entered once, but a condition on its counter is meant for every round.
+  // A `for` is entered once, but a condition on what its line changes is meant for every round.
   if (point.line_has_loop && condition && mentions_variable_of_line(*condition, point)) {
     return point.starts_loop;
   }
@@ -136,14 +137,15 @@ std::optional<Halt> Breakpoints::test_store(u64 number) {
   for (const Breakpoint& breakpoint : all_) {
     if (!breakpoint.watchable || event.block == nullptr) continue;
     const Watchable& watched = watchables_[*breakpoint.watchable];
-    const std::optional<unsigned> writer = writer_of(event, watched.cell);
-    if (!writer || history_.only_repeats(number, watched.cell)) continue;
-    const Stack stack = Moment(history_, number).stack_of(*writer);
+    const ThreadSet writers = writers_of(event, watched.cell);
+    if (writers.empty() || history_.only_repeats(number, watched.cell)) continue;
+    const Stack stack = Moment(history_, number).stack_of(writers.last());
     if (stack.empty()) continue;
-    const Viewpoint from = viewpoint_at(symbols_, *event.block, stack.back(), *writer);
+    const Viewpoint from = viewpoint_at(symbols_, *event.block, stack.back(), writers.last());
     Halt halt{"data breakpoint"};
-    add_hits(breakpoint, from, only_thread(*writer), halt);
+    add_hits(breakpoint, from, writers, halt);
     if (halt.threads.empty()) continue;
+    halt.threads = only_thread(halt.threads.last());
     const auto text_after = [&](u64 last) {
       history_.go_to(last);
       const Result<std::string> text = attempt([&] { return text_of(watched.value, from); });
@@ -152,7 +154,7 @@ std::optional<Halt> Breakpoints::test_store(u64 number) {
     const std::string before = text_after(number - 1);
     const std::string change = tr("{} was {}, and is now {}", "{} 原来是 {}，现在是 {}",
                                   watched.name, before, text_after(number));
-    if (halt.text.empty()) halt.text = change;
+    if (halt.text.empty()) halt.text = change + among(writers);
     return halt;
   }
   return std::nullopt;

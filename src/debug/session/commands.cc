@@ -123,13 +123,14 @@ std::string Inspector::go_to_writer(const std::string& expression, u64 frame) {
                                       "；主机也能写这块内存，而调试器看不到")
                                  : "";
   if (!number) {
-    const bool is_whole = (cell.block ? cell.block->first_event : 0) >= history_.begin();
+    const bool is_whole = cell.block ? cell.block->first_event >= history_.begin()
+                                     : history_.is_whole() || history_.birth_of(cell.address);
     if (is_whole) return tr("nothing has written {}{}", "还没有谁写过 {}{}", expression, caveat);
     throw Error{
-        tr("no store to {} is as recent as the history, which keeps {} MiB; start again, "
-           "and watch it",
-           "历史记录（最多 {1} MiB）中没有对 {0} 的写入；请重新运行并监视它", expression,
-           History::kMostBytes >> 20)};
+        tr("no store to {} is in the history, which keeps {} MiB and passes over large launches; "
+           "start again, and watch it",
+           "历史记录（最多 {1} MiB，且不含大型启动）中没有对 {0} 的写入；请重新运行并监视它",
+           expression, History::kMostBytes >> 20)};
   }
   const Event& store = history_[*number];
   if (store.block == nullptr) {
@@ -137,7 +138,8 @@ std::string Inspector::go_to_writer(const std::string& expression, u64 frame) {
     return tr("{} was written by {}{}{}", "{} 由 {}{} 写入{}", expression, store.alarm->name,
               where.line != 0 ? fmt::format(" ({}:{})", where.file, where.line) : "", caveat);
   }
-  const unsigned thread = *writer_of(store, cell);
+  const ThreadSet writers = writers_of(store, cell);
+  const unsigned thread = writers.last();
   navigator_.land_on(*number, thread);
   const Stack stack = Moment(history_, navigator_.position()).stack_of(thread);
   moved = Halt{"goto"};
@@ -145,7 +147,8 @@ std::string Inspector::go_to_writer(const std::string& expression, u64 frame) {
             "{0} 由 {3} 的线程块 {1}、线程 {2} 在第 {4} 行写入{5}", expression,
             report::position_text(store.block->index),
             report::position_text(store.block->launch->config.block.position(thread)),
-            store.block->launch->name, stack.empty() ? 0 : stack.back().point->where.line, caveat);
+            store.block->launch->name, stack.empty() ? 0 : stack.back().point->where.line,
+            among(writers) + caveat);
 }
 
 std::string Inspector::go_to_thread(const std::string& position) {

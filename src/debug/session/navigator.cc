@@ -41,7 +41,10 @@ void Navigator::pause() {
 bool Navigator::ends_step(const Event& event) {
   if (move_ == Move::ToAnyLine) return event.kind == Event::Kind::Place;
   if (move_ == Move::Continue || !event.involves(block_.get(), focus_)) return false;
-  if (event.kind == Event::Kind::Exit) move_ = Move::ToAnyLine;
+  if (event.kind == Event::Kind::Exit) {
+    move_ = Move::ToAnyLine;
+    has_ended_ = true;
+  }
   if (event.kind != Event::Kind::Place) return false;
   const Level level = Level::of(event.stack);
   if (move_ == Move::Out) return level.depth < origin_.depth;
@@ -82,7 +85,10 @@ std::optional<Halt> Navigator::advance() {
       const Event& last = history_[position()];
       return arrive({"step", "", {}, last.alarm != nullptr ? *last.threads : ran_});
     }
-    if (ends_step(event)) return arrive({pauses_ ? "pause" : "step", "", {}, *event.threads});
+    if (ends_step(event)) {
+      const std::string text = has_ended_ ? tr("the thread has ended", "该线程已结束") : "";
+      return arrive({pauses_ ? "pause" : "step", text, {}, *event.threads});
+    }
     std::optional<Halt> halt;
     if (move_ == Move::Continue) {
       halt = breakpoints_.test(position());
@@ -105,7 +111,7 @@ Halt Navigator::arrive(Halt halt) {
     block_ = event.block != nullptr ? event.block->shared_from_this() : nullptr;
   }
   move_ = Move::Continue;
-  pauses_ = false;
+  pauses_ = has_ended_ = false;
   waiting_.reset();
   // A condition that picks some threads out stops once for each warp that has any.
   if (!halt.breakpoints.empty() && halt.threads != *event.threads) {
@@ -158,7 +164,7 @@ Halt Navigator::continue_back() {
   const ThreadSet* threads = history_[earliest].threads;
   move_to(earliest);
   const std::string text =
-      history_.begin() == 0
+      history_.is_whole()
           ? tr("this is where the history starts", "已回到历史记录的起点")
           : tr("this is as far back as the history is kept", "更早的历史记录已不再保留");
   return arrive({"entry", text, {}, threads != nullptr ? *threads : only_thread(0)});
@@ -167,7 +173,7 @@ Halt Navigator::continue_back() {
 std::optional<u64> Navigator::find_writer(const Cell& cell) const {
   std::optional<u64> found;
   for (u64 number = position(); number-- != history_.begin();) {
-    if (!writer_of(history_[number], cell)) continue;
+    if (writers_of(history_[number], cell).empty()) continue;
     found = number;
     if (!history_.only_repeats(number, cell)) break;
   }

@@ -59,6 +59,8 @@ class Navigator {
   unsigned focus_ = 0;
   Move move_ = Move::Continue;
   bool pauses_ = false;
+  // The focus has not survived its step.
+  bool has_ended_ = false;
   Level origin_;
   std::optional<u64> step_start_;
   ThreadSet ran_;

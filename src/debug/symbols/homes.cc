@@ -49,19 +49,21 @@ Home Homes::find(const Entry& variable, const Type& type, const ptx::Variable* a
   const auto& placements = variable.placements;
   if (placements.size() == 1) {
     Home home = in_memory(placements[0]);
-    // A device function's arguments are in no memory here.
     const bool is_argument =
-        function_ != nullptr && !function_->is_kernel &&
+        function_ != nullptr &&
         std::ranges::count(function_->parameters, home.symbol, &ptx::Variable::name) != 0;
-    if (!home.symbol.empty() && !is_argument) return home;
+    if (is_argument) home.last_change = 0;
+    // A device function's arguments are in no memory here.
+    if (!home.symbol.empty() && (!is_argument || function_->is_kernel)) return home;
   }
   if (argument != nullptr && argument->size() != size && (argument->size() != 4 || size > 4))
     argument = nullptr;
   if (function_ == nullptr || (placements.empty() && argument == nullptr)) return {};
-  if (placements.empty() && function_->is_kernel) return {std::string(argument->name)};
+  if (placements.empty() && function_->is_kernel)
+    return {.symbol = std::string(argument->name), .last_change = 0};
   if (size > kLargestCopiedArgument) return {};
 
-  Home home{kHomes, bytes_};
+  Home home{.symbol = kHomes, .offset = bytes_, .last_change = 0};
   bytes_ += round_up(std::max<u64>(size, 1), 8);
   for (const Placement& placement : placements) follow(placement, home, size);
   if (argument != nullptr && !home.beyond_pointer)
@@ -96,13 +98,20 @@ void Homes::follow(const Placement& placement, Home& home, u64 size) {
   if (placement.operations.empty()) return;
   const Placement::Operation& first = placement.operations[0];
   std::string copy;
+  const auto& code = function_->instructions;
+  const auto note_change = [&](u32 at) {
+    if (at < code.size())
+      home.last_change = std::max(*home.last_change, function_->locations[code[at].location].line);
+  };
+  if (start != nullptr) note_change(start->position - 1);
   if (first.code == DW_OP_regx || first.code == DW_OP_bregx) {
     if (first.code == DW_OP_bregx) home.beyond_pointer = first.second;
     const std::string name = register_name(first.first);
     copy = copy_of_register(name, home.offset);
-    const auto& code = function_->instructions;
     for (u32 at = start ? start->position : 0; at < (end ? end->position : code.size()); ++at) {
-      if (writes_register(code[at], name)) insertions_.after(code[at], copy);
+      if (!writes_register(code[at], name)) continue;
+      insertions_.after(code[at], copy);
+      note_change(at);
     }
   } else if (first.code == DW_OP_constu || first.code == DW_OP_consts ||
              (first.code >= DW_OP_lit0 && first.code <= DW_OP_lit31)) {

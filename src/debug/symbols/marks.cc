@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 
+#include "debug/symbols/changes.h"
 #include "debug/symbols/names.h"
 #include "debug/symbols/unit_reader.h"
 #include "ptx/form.h"
+#include "source/lexer.h"
 #include "support/text.h"
 
 namespace warplab::debug {
@@ -46,6 +49,7 @@ class Marker {
     for (std::size_t index = first_point; index < symbols_.points.size(); ++index) {
       Point& point = symbols_.points[index];
       point.line_has_loop = lines_with_loops_.contains({point.scope->body, point.where.line});
+      if (point.line_has_loop) point.changed = names_changed_on(point.where);
     }
   }
 
@@ -102,6 +106,28 @@ class Marker {
     return form.is(Opcode::Bra) && (text_of(place) == "}" || text_of(place) == "} else");
   }
 
+  std::vector<std::string> names_changed_on(const SourceLine& where) {
+    const std::array line{std::string(text_of({where}))};
+    std::vector<std::string> names;
+    for (const source::Token& token : source::tokens_of(line[0])) {
+      if (!lines_that_change(token.text, line, 1).empty()) names.emplace_back(token.text);
+    }
+    return names;
+  }
+
+  // Where paths join, compilers give their own moves and jumps the line of the code above, which
+  // the thread may not have run.
+  bool only_joins(u32 at, const Place& place, const ptx::Form& form) {
+    if (!joined_ || function_.instructions[at].guard) return false;
+    const std::string_view text = text_of(place);
+    const auto is_written = [&](const char* word) { return has_word(text, word); };
+    if (form.is(Opcode::Bra) &&
+        std::ranges::none_of(std::array{"break", "continue", "goto", "return"}, is_written))
+      return true;
+    return place == last_ && (form.is(Opcode::Mov, Opcode::Bra, Opcode::Ret) ||
+                              function_.instructions[at].mnemonic.starts_with("st.param"));
+  }
+
   void visit(u32 at) {
     const ptx::Instruction& instruction = function_.instructions[at];
     const ptx::Form form = ptx::Form::decode(instruction.mnemonic);
@@ -111,7 +137,8 @@ class Marker {
     const ptx::Location& location = function_.locations[instruction.location];
     in_prologue_ &= location.column == 0 && !joined_ && !form.is(Opcode::Ret, Opcode::Call);
     const std::optional<Place> place = in_prologue_ ? std::nullopt : place_of(at);
-    if (place && (joined_ || *place != last_) && !only_closes_block(*place, form)) {
+    if (place && (joined_ || *place != last_) && !only_closes_block(*place, form) &&
+        !only_joins(at, *place, form)) {
       enter_calls_around(*place->scope, instruction);
       insertions_.before(instruction, mark(*place));
     }

@@ -24,6 +24,8 @@ struct Home {
   std::optional<u64> beyond_pointer;
   std::optional<u64> constant;
   bool is_dynamic_shared = false;
+  // For one that lives in registers or is an argument, the last line whose code gives it a value.
+  std::optional<u32> last_change;
 };
 
 struct Variable {
@@ -70,6 +72,8 @@ struct Point {
   bool opens_function = false;
   bool starts_loop = false;
   bool line_has_loop = false;
+  // If it has, the names that the line changes.
+  std::vector<std::string> changed;
 };
 
 // An operation whose result may be the program's first NaN.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "debug/symbols/changes.h"
 #include "debug/symbols/homes.h"
 #include "debug/symbols/names.h"
 #include "debug/symbols/type_reader.h"
@@ -43,28 +44,6 @@ std::vector<std::vector<source::Token>> template_list_in(std::string_view text) 
     }
   }
   return list;
-}
-
-// The line of a variable's last mention in its scope, if that is a statement that only changes it.
-u32 last_line_if_assignment(std::span<const std::string> code, const Variable& variable) {
-  u32 found = 0;
-  int depth = 0;
-  for (u32 line = variable.line; line - 1 < code.size(); ++line) {
-    const std::vector<source::Token> tokens = source::tokens_of(code[line - 1]);
-    if (std::ranges::find(tokens, variable.name, &source::Token::text) != tokens.end()) {
-      const auto counts = [](const source::Token& token) { return token == "++" || token == "--"; };
-      const bool assigns =
-          tokens.size() > 2 && tokens.back() == ";" &&
-          (tokens[0] == variable.name ? tokens[1].text.ends_with('=') || counts(tokens[1])
-                                      : counts(tokens[0]) && tokens[1] == variable.name);
-      found = assigns ? line : 0;
-    }
-    for (const source::Token& token : tokens) {
-      depth += int{token == "{"} - int{token == "}"};
-      if (token == "}" && depth < (variable.is_parameter ? 1 : 0)) return found;
-    }
-  }
-  return 0;
 }
 
 class UnitReader {
@@ -121,6 +100,7 @@ class UnitReader {
     } else if (is_parameter || entry.tag == DW_TAG_variable ||
                entry.tag == DW_TAG_template_value_parameter) {
       if (name.empty() || (entry.number(DW_AT_declaration) && entry.placements.empty())) return;
+      if (name.starts_with("__warplab_")) return;
       const Type& type = types_.type_of(entry);
       scope.variables.push_back({name, &type, declaration_of(entry).line, is_parameter,
                                  homes.find(entry, type, argument)});
@@ -220,18 +200,19 @@ class UnitReader {
         read_outside_functions(entry);
       }
     }
-    find_lost_values(scope, function);
+    find_lost_values(scope);
   }
 
   // nvcc removes dead code even under -G, and goes on giving the old value.
-  void find_lost_values(Scope& scope, const ptx::Function& function) {
+  void find_lost_values(Scope& scope) {
     for (Variable& variable : scope.variables) {
-      // clang's are in the frame, and its lines without code are those under an #if.
-      if (variable.home.symbol.starts_with("__local_depot")) continue;
-      const u32 line =
-          last_line_if_assignment(symbols_.code_of(scope.body->declared.file), variable);
-      if (line != 0 && std::ranges::count(function.locations, line, &ptx::Location::line) == 0)
-        variable.lost_at = line;
+      if (!variable.home.last_change || variable.home.beyond_pointer) continue;
+      const std::vector<u32> lines =
+          lines_that_change(variable.name, symbols_.code_of(scope.body->declared.file),
+                            variable.line, variable.is_parameter);
+      const auto lost =
+          std::ranges::upper_bound(lines, std::max(*variable.home.last_change, variable.line));
+      if (lost != lines.end()) variable.lost_at = *lost;
     }
   }
 

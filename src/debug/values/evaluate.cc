@@ -5,6 +5,7 @@
 #include "debug/values/viewpoint.h"
 #include "exec/numeric/half.h"
 #include "support/language.h"
+#include "support/text.h"
 
 namespace warplab::debug {
 namespace {
@@ -93,8 +94,24 @@ class Evaluator {
       throw Error{tr("{} is not known: the program was built without -G, so it names no variables",
                      "无法识别 {}：程序编译时没有加 -G，因此没有变量的信息", name)};
     }
-    throw Error{tr("no variable is named {} here, in {}", "{1} 的这个位置没有名为 {0} 的变量", name,
-                   from_.at.scope->body->function)};
+    std::string message =
+        tr("no variable is named {} here, in {}", "{1} 的这个位置没有名为 {0} 的变量", name,
+           from_.at.scope->body->function);
+    if (is_mentioned_above(name)) {
+      message += tr("; if it is in scope, the compiler has not described it",
+                    "；如果它在作用域内，那是编译器没有记录它");
+    }
+    throw Error{message};
+  }
+
+  bool is_mentioned_above(const std::string& name) const {
+    const SourceLine& here = from_.at.where;
+    const std::vector<std::string>& code = from_.symbols.code_of(here.file);
+    for (u32 line = from_.at.scope->body->declared.line;
+         line <= here.line && line - 1 < code.size(); ++line) {
+      if (has_word(code[line - 1], name)) return true;
+    }
+    return false;
   }
 
   Value number(std::string text) const {

@@ -144,8 +144,8 @@ Value Viewpoint::value_of(const Variable& variable) const {
   if (home.constant && !variable.type->plain().is_aggregate())
     return {variable.type, {}, *home.constant};
   if (variable.lost_at != 0 && at.where.line > variable.lost_at) {
-    throw Error{tr("the compiler has removed line {}, as nothing uses the value that it gives {}",
-                   "编译器删去了第 {} 行，因为它赋给 {} 的值没有被用到", variable.lost_at,
+    throw Error{tr("the compiler has removed line {}'s change to {}, as nothing uses that value",
+                   "编译器删去了第 {} 行对 {} 的修改，因为那个值没有被用到", variable.lost_at,
                    variable.name)};
   }
   std::optional<u64> address;
