@@ -10,7 +10,7 @@
 #include "teach/python_bench.h"
 #include "teach/reasons.h"
 #include "toolchain/installation.h"
-#include "toolchain/sources/sources.h"
+#include "toolchain/sources/respelling.h"
 
 namespace warplab::teach {
 namespace {

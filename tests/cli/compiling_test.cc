@@ -152,6 +152,33 @@ int main() {
               testing::FieldsAre(0, "0 1 then the host\n", testing::_));
 }
 
+TEST_P(Compiling, SharedObjectsAreNotConstructed) {
+  write("types.h", R"(struct Vector {
+  __device__ Vector(float x = 7) : x(x) {}
+  float x;
+};
+struct Best { int at = -1; };
+)");
+  write("a.cu", R"(#include <cstdio>
+#include "types.h"
+template <class T>
+__global__ void k(int n) {
+  __shared__ T tile[32], other[2];
+  static __shared__ Best best;
+  [=] { tile[threadIdx.x] = T(threadIdx.x); }();
+  if (threadIdx.x == 0) other[0] = other[1] = T(), best.at = 5;
+  __syncthreads();
+  if (threadIdx.x == 0) printf("%g %g\n", tile[best.at].x, other[n].x);
+}
+int main(int count, char**) {
+  k<Vector><<<1, 32>>>(count);
+  return cudaDeviceSynchronize();
+}
+)");
+  EXPECT_THAT(shell("warplab check a.cu"), testing::FieldsAre(0, "5 7\n", testing::_));
+  EXPECT_THAT(shell("warplab check a.cu -- far").err, HasSubstr("byte 8 of other"));
+}
+
 TEST_P(Compiling, WhatCannotRunSaysWhy) {
   write("a.cu", "\ntexture<float, 2> image;\nint main() {}\n");
   EXPECT_THAT(refusal("warplab run a.cu"),
@@ -280,12 +307,14 @@ TEST_F(Clang, AProgramsOwnMissingFunctionIsNotBlamedOnWarplab) {
 
 TEST_F(Clang, SaysWhatNeedsTheToolkit) {
   for (const char* source :
-       {"#include <thrust/sort.h>", "#include <cub/cub.cuh>", "#include <curand_kernel.h>",
+       {"#include <thrust/sort.h>", "#include <cub/cub.cuh>", "#include <curand_mtgp32_host.h>",
         "__global__ void k() { k<<<1, 1>>>(); }"}) {
     write("a.cu", source);
     EXPECT_THAT(refusal("warplab run a.cu"), HasSubstr("warplab doctor --install-toolkit"))
         << source;
   }
+  write("a.cu", "#include <curand_kernel.h>\n__global__ void k(curandStateSobol32*) {}");
+  EXPECT_THAT(refusal("warplab run a.cu"), HasSubstr("this part of cuRAND needs nvcc"));
   write("a.cu", "#include <cusolverDn.h>");
   EXPECT_THAT(refusal("warplab run a.cu"), HasSubstr("uses cuSOLVER"));
 }

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "toolchain/sources/sources.h"
+#include "toolchain/sources/respelling.h"
 
 namespace warplab::toolchain {
 namespace {
@@ -18,6 +18,28 @@ TEST(Respelling, BracesInAConfigurationBecomeDim3) {
 TEST(Respelling, RegistersInAssemblyWithOperandsGetTheirSecondPercent) {
   EXPECT_EQ(respelt_for_clang(R"(asm volatile("mov %0, %tid.x;" "@%p ret;" :: "r"(a %b));)"),
             R"(asm volatile("mov %0, %%tid.x;" "@%%p ret;" :: "r"(a %b));)");
+}
+
+TEST(Respelling, SharedObjectsBecomeMembersOfUnions) {
+  EXPECT_EQ(respelt_for_clang("{ __shared__ A<1, 2> a[n > 1], b; }", true),
+            "{ static __shared__ union { A<1, 2> a[n > 1]; char __warplab_a = 0; }; "
+            "static __shared__ union { A<1, 2>  b; char __warplab_b = 0; }; }");
+  for (const char* text :
+       {"__shared__ float4 a[2];", "extern __shared__ A a[];", "__shared__ A* a;",
+        "__shared__ struct { A b; } a;", "#define X __shared__ A a;", "__shared__ a;",
+        "__shared__;", "__shared__ A a"}) {
+    EXPECT_EQ(respelt_for_clang(text, true), text);
+  }
+}
+
+TEST(Respelling, OnlyConstructorsAndInitialisersCallForIt) {
+  for (const char* code : {"struct A { int x = 1; };", "class A : B { public: A(); };",
+                           "typedef struct { void f() {} int x{}; } A;"}) {
+    EXPECT_TRUE(may_construct_objects(code)) << code;
+  }
+  EXPECT_FALSE(may_construct_objects(
+      "template <class T> void f() { int x = 1; } "
+      "struct A { static const int n = 1; int f() { int y = 2; } int x; }; int y = 2; struct"));
 }
 
 TEST(Respelling, WhatClangAcceptsIsLeftAlone) {

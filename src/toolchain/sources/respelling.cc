@@ -1,18 +1,15 @@
+#include "toolchain/sources/respelling.h"
+
 #include <cctype>
-#include <map>
 
 #include "source/lexer.h"
 #include "storage/text.h"
-#include "toolchain/sources/sources.h"
 
 namespace warplab::toolchain {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kSpace = " \t\n";
-
-// What takes the place of the character at each position.
-using Edits = std::map<std::size_t, std::string>;
 
 // If three of `bracket` start at `at`, with or without spaces between, the position of the last.
 std::size_t end_of_chevrons(std::string_view code, std::size_t at, char bracket) {
@@ -77,10 +74,12 @@ void respell_assembly(std::string_view text, std::string_view code, std::size_t 
 
 }  // namespace
 
-std::string respelt_for_clang(std::string_view text) {
+std::string respelt_for_clang(std::string_view text, bool others_construct) {
   const std::string code = source::code_only(text);
   Edits edits;
   respell_launches(code, edits);
+  if (code.contains("__shared__") && (others_construct || may_construct_objects(code)))
+    leave_shared_unconstructed(code, edits);
   for (const std::string_view keyword : {"asm", "__asm", "__asm__"}) {
     for (std::size_t at = 0; (at = find_word(code, keyword, at)) != kNowhere; ++at) {
       respell_assembly(text, code, at, edits);

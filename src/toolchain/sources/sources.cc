@@ -5,6 +5,7 @@
 #include "report/source_file.h"
 #include "source/lexer.h"
 #include "support/language.h"
+#include "toolchain/sources/respelling.h"
 
 namespace warplab::toolchain {
 namespace {
@@ -144,9 +145,11 @@ std::optional<SourceLine> Sources::find(std::string_view word) const {
 }
 
 void Sources::respell_for_clang() {
+  const bool constructs = files_.size() > 1 && find("__shared__") &&
+                          std::ranges::any_of(files_, may_construct_objects, &SourceFile::code);
   for (SourceFile& file : files_) {
     if (file.kind.value_or(SourceKind::Cuda) != SourceKind::Cuda) continue;
-    std::string respelt = respelt_for_clang(file.text);
+    std::string respelt = respelt_for_clang(file.text, constructs);
     if (respelt == file.text) continue;
     file.text = std::move(respelt);
     file.code = source::code_only(file.text);
