@@ -29,11 +29,16 @@ exec::ExternalFunction served_by(Result (*function)(Parameters...)) {
   };
 }
 
+// A GPU's are exact for whole cubes and for powers of ten, and glibc's are not.
+double cbrt(double x) { return static_cast<double>(::cbrtl(x)); }
+float cbrtf(float x) { return static_cast<float>(::cbrt(double{x})); }
+double exp10(double x) { return ::pow(10.0, x); }
+
 }  // namespace
 
 const exec::ExternalFunction* find_host_math(std::string_view name) {
 #define WARPLAB_OTHER(name, Result, ...) \
-  {"__warplab_" #name, served_by(static_cast<Result (*)(__VA_ARGS__)>(::name))},
+  {"__warplab_" #name, served_by(static_cast<Result (*)(__VA_ARGS__)>(name))},
 #define WARPLAB_UNARY(name) WARPLAB_OTHER(name, double, double) WARPLAB_OTHER(name##f, float, float)
 #define WARPLAB_BINARY(name) \
   WARPLAB_OTHER(name, double, double, double) WARPLAB_OTHER(name##f, float, float, float)
