@@ -59,15 +59,16 @@ llvm::Value* unset_value(llvm::IRBuilder<>& builder, llvm::Type* type, unsigned 
 // Each is a structure and an index.
 using Members = std::set<std::pair<const llvm::Type*, std::uint64_t>>;
 
-// The front end spells some padding as a member of bytes, which only differs in being never used.
+// The front end spells some padding as a byte, which only differs in being never used.
 bool is_padding(const llvm::Type* type, unsigned index, const Members& used) {
   if (!type->isStructTy() || used.contains({type, index})) return false;
-  const llvm::Type* member = type->getStructElementType(index);
-  return (member->isArrayTy() ? member->getArrayElementType() : member)->isIntegerTy(8);
+  return type->getStructElementType(index)->isIntegerTy(8);
 }
 
 void store_unset(llvm::IRBuilder<>& builder, const llvm::DataLayout& layout, llvm::Type* type,
                  llvm::Value* address, unsigned number, const Members& used) {
+  // It is padding, or text, which is copied with its unset end. Local memory has marks of its own.
+  if (type->isArrayTy() && type->getArrayElementType()->isIntegerTy(8)) return;
   if (type->isAggregateType()) {
     const auto count = static_cast<unsigned>(type->isArrayTy() ? type->getArrayNumElements()
                                                                : type->getStructNumElements());

@@ -34,13 +34,38 @@ bool assigns(const Token& token) {
   return token.text.ends_with('=') && token != "==" && token != "!=" && token != "<=";
 }
 
+std::span<const Token>::iterator after_subscripts(std::span<const Token> tokens) {
+  auto after = tokens.begin();
+  for (int depth = 0; after != tokens.end() && (depth != 0 || *after == "["); ++after)
+    depth += int{*after == "["} - int{*after == "]"};
+  return after;
+}
+
 }  // namespace
+
+bool may_select_member(std::string_view array, std::string_view line) {
+  const std::vector<Token> owned = tokens_of(line);
+  const std::span<const Token> tokens = owned;
+  bool of_another = false;
+  bool is_plain = false;
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    const auto after = after_subscripts({token + 1, tokens.end()});
+    if (token->kind != Token::Kind::Word || after == token + 1) continue;
+    const bool is_own = array == token->text || array.ends_with('_' + std::string(token->text));
+    const bool selects = after != tokens.end() && *after == ".";
+    if (is_own && selects) return true;
+    of_another |= selects;
+    is_plain |= is_own;
+  }
+  return of_another && !is_plain;
+}
 
 std::vector<std::string> pointers_into(const std::string& array, std::span<const std::string> code,
                                        bool writes) {
   std::string text;
   for (const std::string& line : code) text += line + '\n';
-  const std::vector<Token> tokens = tokens_of(text);
+  const std::vector<Token> owned = tokens_of(text);
+  const std::span<const Token> tokens = owned;
   const char* const last_line = text.data() + text.size() - code.back().size() - 1;
   std::set<std::string_view> carved{array};
   std::vector<std::string> used;
@@ -51,9 +76,7 @@ std::vector<std::string> pointers_into(const std::string& array, std::span<const
     if (!carved.contains(token->text)) continue;
     if (!declared.empty()) carved.insert(declared);
     if (token->text.data() < last_line || token + 1 == tokens.end()) continue;
-    auto after = token + 1;
-    for (int depth = 0; after != tokens.end() && (depth != 0 || *after == "["); ++after)
-      depth += int{*after == "["} - int{*after == "]"};
+    const auto after = after_subscripts({token + 1, tokens.end()});
     const bool is_element = after != token + 1 && after != tokens.end();
     // Whatever is not plainly an element that is assigned to, or one that is not, may be either.
     const bool is_only_written = is_element && *after == "=";

@@ -12,4 +12,8 @@ namespace warplab::source {
 std::vector<std::string> pointers_into(const std::string& array, std::span<const std::string> code,
                                        bool writes);
 
+// Whether the line takes a member of an element, as in `a[i].x`, and that may be of `array`, which
+// the host may call d_a.
+bool may_select_member(std::string_view array, std::string_view line);
+
 }  // namespace warplab::source

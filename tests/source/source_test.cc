@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "source/lexer.h"
+#include "source/pointers.h"
 #include "source/statements.h"
 
 namespace warplab::source {
@@ -47,6 +48,13 @@ TEST(DropsResult, NotOfOneWhoseStatusIsTaken) {
     EXPECT_FALSE(drops_result(line, "{", "cudaFree")) << line;
   }
   EXPECT_FALSE(drops_result("cudaFree(p));", "CHECK(", "cudaFree"));
+}
+
+TEST(Members, AreTakenOnlyOfTheArrayThatTheLineShows) {
+  EXPECT_TRUE(may_select_member("s", "out[i] = s[at[i]][j].y;"));
+  EXPECT_TRUE(may_select_member("bodies", "out[i] = p[i].y;"));
+  EXPECT_FALSE(may_select_member("d_out", "out[threadIdx.x] = s[i].y;"));
+  EXPECT_FALSE(may_select_member("sums", "out[threadIdx.x] = in[i"));
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ AllocationName allocation_name(const Array& array, Host& host) {
 }
 
 bool counts_elements(const Array& array, u64 address, u32 element_bytes) {
-  return element_bytes != 0 && static_cast<i64>(address - array.address) % element_bytes == 0 &&
+  return element_bytes != 0 && !array.holds_structures &&
+         static_cast<i64>(address - array.address) % element_bytes == 0 &&
          array.size % element_bytes == 0;
 }
 
@@ -30,6 +31,9 @@ bool counts_elements(const Array& array, u64 address, u32 element_bytes) {
 std::string name_of(const Array& array, Host& host) {
   if (array.storage == Storage::Local) return tr("the thread's local array", "线程的局部数组");
   if (!array.symbol.empty()) {
+    // clang keeps a local array that never changes as __const_$_FUNCTION_$_NAME.
+    if (array.symbol.starts_with("__const_$_"))
+      return array.symbol.substr(array.symbol.rfind("$_") + 2);
     const std::string name = readable_name(array.symbol);
     const std::size_t scope = name.rfind("::");
     const std::string own = scope == std::string::npos ? name : name.substr(scope + 2);
@@ -51,17 +55,19 @@ std::string name_of(const Array& array, Host& host) {
 
 ArrayPtr as_reached_at(const ArrayPtr& array, const SourceLine& where, bool writes, Host& host) {
   constexpr u32 kMostLines = 1000;
-  if (!array || array->storage != Storage::DynamicShared || where.line == 0) return array;
+  if (!array || where.line == 0) return array;
+  const std::string own = name_of(*array, host);
+  const auto named = std::make_shared<Array>(*array);
+  named->holds_structures = source::may_select_member(own, host.code_of(where));
+  if (array->storage != Storage::DynamicShared) return named->holds_structures ? named : array;
   std::vector<std::string> code;
   for (SourceLine line = where; line.line != 0 && code.size() < kMostLines; --line.line) {
     if (code.emplace_back(host.code_of(line)).contains("__global__")) break;
   }
   std::ranges::reverse(code);
-  const std::string own = name_of(*array, host);
   const std::vector<std::string> pointers = source::pointers_into(own, code, writes);
-  if (pointers.empty() || pointers == std::vector{own}) return array;
-  const auto named = std::make_shared<Array>(*array);
-  named->pointers = fmt::format("{}", fmt::join(pointers, tr(" or ", " 或 ")));
+  if (pointers != std::vector{own})
+    named->pointers = fmt::format("{}", fmt::join(pointers, tr(" or ", " 或 ")));
   return named;
 }
 

@@ -8,7 +8,8 @@ namespace warplab::check {
 // "d_out", or failing that something like "the allocation of line 12".
 std::string name_of(const Array& array, Host& host);
 
-// For dynamic shared memory, a copy whose name has the pointers into it that this line uses.
+// A copy that knows whether this line takes a member of it and, for dynamic shared memory, through
+// which pointers.
 ArrayPtr as_reached_at(const ArrayPtr& array, const SourceLine& where, bool writes, Host& host);
 
 // "element 1000 of d_out"; in bytes if that is no whole element, or its size is 0.

@@ -186,7 +186,14 @@ bool carries_nan(const Instruction& instruction) {
   const bool is_integer_arithmetic = instruction.is(Opcode::Add, Opcode::Sub, Opcode::Mul,
                                                     Opcode::Mad, Opcode::Div, Opcode::Rem) &&
                                      instruction.type() && ptx::is_integer(*instruction.type());
-  return !makes_integer && !is_integer_arithmetic && !touches_memory(instruction) &&
+  // In `d > 0 ? sqrt(d) : NAN`, clang takes the root first, and the NaN is the program's own.
+  const bool offers_nan =
+      instruction.is(Opcode::Selp) && instruction.type() && ptx::is_floating(*instruction.type()) &&
+      std::ranges::any_of(instruction.sources, [&](const lower::Operand& source) {
+        const ptx::NanTest test = nan_test_of(*instruction.type());
+        return !source.is_register() && (source.bits & test.magnitude) > test.infinity;
+      });
+  return !makes_integer && !is_integer_arithmetic && !offers_nan && !touches_memory(instruction) &&
          !instruction.is(Opcode::Setp, Opcode::Set, Opcode::Testp);
 }
 

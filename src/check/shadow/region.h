@@ -25,6 +25,8 @@ struct Array {
   std::string argument;
   // For one finding, the pointers into it through which the line at fault goes.
   std::string pointers;
+  // For one finding, whether that line takes a member, whose size is not an element's.
+  bool holds_structures = false;
   u32 device = 0;
   std::optional<HostSite> allocated_at;
   // Those of all allocations; see name_allocation.

@@ -111,3 +111,21 @@ __global__ void accumulate(float* total, float step, int rounds) {
   atomicAdd(total, sum);
 }
 CASE(nan_into_an_atomic) { accumulate<<<2, 32>>>(Zeros<float>(1), -INFINITY, 3); }
+
+__global__ void root_or_nan(const float* in, float* out) {
+  const float square = in[0] - threadIdx.x;
+  out[threadIdx.x] = square > 0 ? sqrtf(square) : NAN;
+}
+CASE(nan_by_choice) { root_or_nan<<<1, 32>>>(Zeros<float>(1), Unset<float>(32)); }
+
+struct Label {
+  char text[16];
+};
+__global__ void spell(Label* labels) {
+  Label label;
+  int length = 0;
+  for (int rest = threadIdx.x; rest != 0; rest /= 10) label.text[length++] = '0' + rest % 10;
+  label.text[length] = 0;
+  labels[threadIdx.x] = label;
+}
+CASE(text_with_room_to_spare) { spell<<<1, 32>>>(Unset<Label>(32)); }
