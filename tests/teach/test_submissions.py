@@ -108,6 +108,33 @@ class Submissions(Teaching):
         }, {"Host scale_ab": [f"Host scale_ab{second}_final.cu", first],
             "Host scale_cd": [f"Host scale_cd{first}_work/mine.cu"], "Host scale_ef": [""]})
 
+    def test_blackboard_in_another_language(self):
+        first, second = "_尝试_2026-01-02-03-04-05_", "_尝试_2026-01-03-00-00-00_"
+        self.assert_rows({
+            f"HW_ab{first}vector-add.cu": RIGHT, f"HW_ab{second}vector-add.cu": RIGHT,
+            f"HW_cd{first}report.pdf": "",
+        }, {"HW_ab": [f"HW_ab{second}vector-add.cu"], "HW_cd": ["", "report.pdf"]})
+
+    def test_an_answer_with_another_ending_is_noted(self):
+        first, second = "_attempt_2026-01-02-03-04-05_", "_attempt_2026-01-03-00-00-00_"
+        self.assert_rows({
+            f"HW_ab{first}vector-add.cu": WRONG, f"HW_ab{first}vector-add.txt": RIGHT,
+            f"HW_cd{first}vector-add.cu": RIGHT, f"HW_cd{second}vector-add.cpp": WRONG,
+            f"HW_ef{first}vector-add.cu": RIGHT, f"HW_ef{second}notes.txt": "",
+        }, {"HW_ab": [f"HW_ab{first}vector-add.cu", ".txt"],
+            "HW_cd": [f"HW_cd{first}vector-add.cu", ".cpp"],
+            "HW_ef": [f"HW_ef{first}vector-add.cu"]})
+
+    def test_canvas_with_odd_names(self):
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w:gz") as writer:
+            writer.addfile(tarfile.TarInfo("vector-add.cu"))
+        self.assert_rows({
+            "a_11_9001_vector-add.cu-1.txt": RIGHT, "b_12_9002_hw.tar-1.gz": packed.getvalue(),
+            "c_13_9003_host_scale_vector_add.cu": RIGHT, "d_14_text.html": "",
+        }, {"a_11": ["a_11_9001_vector-add.cu-1.txt"], "b_12": ["b_12_9002_hw/vector-add.cu"],
+            "c_13": ["c_13_9003_host_scale_vector_add.cu"], "d_14": ["", "text.html"]})
+
     def test_moodle_even_for_one_student(self):
         own = "Vector Add_11_assignsubmission_file"
         self.assert_rows({f"{own}/a.cu": WRONG, f"{own}/b.cu": RIGHT,

@@ -70,7 +70,7 @@ class FileChooser {
         files, [&](const Contender& file) { return may_count(file) && holds_work(file); });
     if (chosen == files.end()) chosen = std::ranges::find_if(files, may_count);
 
-    Mark mark{.doubt = choice.doubt, .doubt_needs_failure = true};
+    Mark mark{.doubt = choice.doubt, .doubt_needs_failure = !choice.doubts_a_pass};
     if (chosen == files.end()) {
       mark.verdict = refusal(exercise_, reason::kMissing,
                              tr("{} was not handed in", "没有提交 {}", exercise_.file_name()));
@@ -112,7 +112,7 @@ class FileChooser {
       if ((bytes && *bytes == mark.source) || !holds_work(file)) continue;
       if (rival == nullptr || file.claim > rival->claim) rival = &file;
     }
-    if (rival == nullptr) return;
+    if (rival == nullptr || !mark.doubt_needs_failure) return;
     mark.doubt = tr("{} was graded, but {} may be meant", "评测的是 {}，但也可能是指 {}", mark.file,
                     path_of(*rival));
     mark.doubt_needs_failure = rival->claim != Claim::Strong;

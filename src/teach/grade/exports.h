@@ -20,6 +20,9 @@ struct Upload {
   u64 serial = 0;
 };
 
+// "hw" for hw.tar.gz and ".tar.gz", in any case, and for hw.tar-1.gz, as Canvas names a second one.
+std::optional<std::string> stem_before(const std::string& name, std::string_view ending);
+
 // The exercise that a file is named after, if any.
 using ExerciseOf = std::function<std::string(const std::string&)>;
 

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "support/language.h"
+#include "teach/grade/exports.h"
 #include "teach/grade/name_encoding.h"
 #include "teach/plain_text.h"
 #include "teach/scoring.h"
@@ -265,7 +266,7 @@ std::string InboxItem::shown_path() const {
 std::optional<std::string> archive_stem(const std::string& name) {
   for (const std::string_view ending :
        {".zip", ".tar.gz", ".tar.xz", ".tgz", ".tar", ".7z", ".rar"}) {
-    if (lower_case(name).ends_with(ending)) return name.substr(0, name.size() - ending.size());
+    if (auto stem = stem_before(name, ending)) return stem;
   }
   return std::nullopt;
 }

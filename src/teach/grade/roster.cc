@@ -19,7 +19,7 @@ constexpr const char* kWordSeparators = "-_ .";
 // Notepad adds ".txt".
 std::optional<std::string> source_stem(const std::string& name) {
   for (const std::string_view ending : {".cu", ".cu.txt"}) {
-    if (lower_case(name).ends_with(ending)) return name.substr(0, name.size() - ending.size());
+    if (auto stem = stem_before(name, ending)) return stem;
   }
   return std::nullopt;
 }
@@ -110,7 +110,7 @@ class RosterMaker {
     for (const auto& [student, belongings] : owned) {
       RosterEntry& entry = roster.entries.emplace_back(RosterEntry{student});
       for (const std::string& exercise : request_.graded)
-        entry.choices.push_back({contenders(belongings, exercise), doubt(belongings, exercise)});
+        entry.choices.push_back(choice_among(belongings, exercise));
     }
     return roster;
   }
@@ -197,7 +197,10 @@ class RosterMaker {
     const Mention& own = mention_in(source_stem(name).value_or(name));
     if (own.exercise == exercise)
       return own.before.empty() && own.after.empty() ? Fit::ByName : Fit::ByPartOfName;
-    if (!own.exercise.empty()) return Fit::OtherExercise;
+    if (!own.exercise.empty()) {
+      const bool names_both = mention_of(exercise, own.before) || mention_of(exercise, own.after);
+      return names_both ? Fit::ByPartOfName : Fit::OtherExercise;
+    }
     const std::string folder = file.path.size() > 1 ? mention_in(file.path.end()[-2]).exercise : "";
     if (folder.empty()) return Fit::Unnamed;
     return folder == exercise ? Fit::ByFolder : Fit::OtherExercise;
@@ -233,6 +236,31 @@ class RosterMaker {
     return ranked;
   }
 
+  Choice choice_among(const std::vector<Belonging>& files, const std::string& exercise) const {
+    Choice choice{contenders(files, exercise), doubt(files, exercise)};
+    if (choice.contenders.empty()) return choice;
+    const Upload& chosen =
+        std::ranges::find(files, choice.contenders.front().item, &Belonging::index)->upload;
+    for (const Belonging& file : files) {
+      const bool is_later = std::tie(file.upload.attempt, file.upload.serial) >
+                            std::tie(chosen.attempt, chosen.serial);
+      if (!is_later || !may_hold_answer(file, exercise) ||
+          fit_of(file, exercise) < Fit::ByPartOfName)
+        continue;
+      choice.doubt = misnamed_note(items_[file.index]);
+      choice.doubts_a_pass = true;
+    }
+    return choice;
+  }
+
+  // Though it is no .cu file.
+  bool may_hold_answer(const Belonging& file, const std::string& exercise) const {
+    const std::string ending = Path(lower_case(file.path.back())).extension();
+    return !is_source(items_[file.index]) &&
+           (ending == ".cpp" || ending == ".cc" || ending == ".c" ||
+            (ending == ".txt" && fit_of(file, exercise) >= Fit::ByPartOfName));
+  }
+
   std::string doubt(const std::vector<Belonging>& files, const std::string& exercise) const {
     const bool has_source = std::ranges::any_of(
         files, [&](const Belonging& file) { return is_source(items_[file.index]); });
@@ -250,7 +278,7 @@ class RosterMaker {
         return tr("{} was left out, as an answer is one file",
                   "{} 未参与评测，因为答案只能是一个文件", item.shown_path());
       }
-      const bool is_code = ending == ".cpp" || ending == ".cc" || ending == ".c";
+      const bool is_code = may_hold_answer(file, exercise);
       if (!name.empty() && (is_code || !has_source) && (misnamed.empty() || fit != Fit::Unnamed))
         misnamed = misnamed_note(item);
     }

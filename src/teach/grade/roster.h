@@ -25,6 +25,8 @@ struct Choice {
   std::vector<Contender> contenders;
   // What a teacher should look at if no file passes: one that is misnamed or cannot be read.
   std::string doubt;
+  // That file came after the likeliest, so it matters even if one passes.
+  bool doubts_a_pass = false;
 };
 
 struct RosterEntry {
