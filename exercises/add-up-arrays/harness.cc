@@ -23,4 +23,5 @@ void tests() {
   try_size(5, 33);
 }
 
-void workload() { try_size(2, 4096); }
+// Too many for a fixed grid, or for one that is swapped with its block.
+void workload() { try_size(2, 1100000); }

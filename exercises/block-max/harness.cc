@@ -16,6 +16,9 @@ static void try_values(int n, float most) {
   const Array<float> out = test.output<float>("out", largest.size());
   block_max.launch({blocks_for(n, 256), 256}, test.input("in", in), out, n);
   test.expect(out, largest);
+  test.require(block_max.ptx().find("atom.shared") == std::string::npos,
+               "block_max should use a tree, and no atomic",
+               "block_max 应当使用树形归约，而不是原子操作");
 }
 
 void tests() {

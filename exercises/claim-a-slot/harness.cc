@@ -18,8 +18,11 @@ static bool finds(const std::vector<int>& table, int key) {
 static void try_size(int n) {
   const Kernel<const int*, int, int*, int> insert("insert");
   Test test("n = %d", n);
-  const std::vector<int> keys = test.ints(n, 0, 8 * n);
+  std::vector<int> keys = test.ints(n, 0, 8 * n);
   const int slots = 2 * n + 1;
+  // Both want the last slot, so one must go round to the first.
+  keys.front() = slots - 1;
+  keys.back() = 2 * slots - 1;
 
   const Array<int> table = test.input("table", std::vector<int>(slots, kEmpty));
   insert.launch({blocks_for(n, 128), 128}, test.input("keys", keys), n, table, slots);

@@ -18,4 +18,5 @@ void tests() {
   for (const int n : {256, 1, 33, 2500}) try_size(n);
 }
 
-void workload() { try_size(4096); }
+// Too many for a fixed grid, or for one that is swapped with its block.
+void workload() { try_size(1100000); }

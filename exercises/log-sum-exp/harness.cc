@@ -27,6 +27,7 @@ void tests() {
   try_scores(100, -3, 3);
   try_scores(33, 95, 105);
   try_scores(31, -1005, -995);
+  try_scores(31, -3e20, -1e20);
   try_scores(70, -500, 500);
   try_scores(1, -500, 500);
 }

@@ -24,4 +24,5 @@ void tests() {
   try_run(31, 0);
 }
 
-void workload() { try_run(4096, 10); }
+// Too many for a fixed grid, or for one that is swapped with its block.
+void workload() { try_run(1100000, 2); }

@@ -21,4 +21,5 @@ void tests() {
   for (const int n : {256, 1, 1000}) try_size(n);
 }
 
-void workload() { try_size(4096); }
+// Too many for a fixed grid, or for one that is swapped with its block.
+void workload() { try_size(1100000); }

@@ -21,7 +21,8 @@ static void try_shape(int rows, int columns) {
 void tests() {
   try_shape(5, 33);
   try_shape(1, 1);
-  try_shape(65536, 1);
+  try_shape(2, 1500);
+  try_shape(70000, 1);
 }
 
 void workload() { try_shape(16, 256); }

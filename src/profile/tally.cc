@@ -109,6 +109,7 @@ class Tallier {
                  const BasicBlockCounts& issuing, Tally& line) const {
     const double warps = scaled(issuing.warps);
     line.counters[Instructions] += warps * cost.instructions;
+    if (cost.is_library_call) line.counters[LibraryInstructions] += warps * (cost.instructions - 1);
     line.counters[ThreadInstructions] += scaled(issuing.threads) * cost.instructions;
     const double slots = warps * (cost.instructions + cost.extra_slots);
     line.demand.instructions += slots;

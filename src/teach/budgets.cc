@@ -25,6 +25,11 @@ struct BudgetKind {
   advice::Advice advice;
 };
 
+// A call such as pow(x, 2) counts as one instruction: it is dear, but repeats no work.
+double work_in(const Counters& counters) {
+  return counters[report::Counter::Instructions] - counters[report::Counter::LibraryInstructions];
+}
+
 const std::vector<BudgetKind>& budget_kinds() {
   using namespace advice;
   using namespace gauges;
@@ -123,11 +128,7 @@ const std::vector<BudgetKind>& budget_kinds() {
        Modelled,
        total({Instructions}),
        kFewerInstructions},
-      {"work",
-       {"warp instructions in all", "线程束指令总数"},
-       Modelled,
-       total({Instructions}),
-       kLessWork},
+      {"work", {"warp instructions in all", "线程束指令总数"}, Modelled, total(work_in), kLessWork},
       {"min_parallelism",
        {"threads at work at a time", "同时工作的线程数"},
        Modelled,
@@ -191,7 +192,7 @@ Strings budget_names() {
 }
 
 Effort effort_of(const gauges::Usage& usage) {
-  return {usage.total[report::Counter::Instructions], gauges::parallelism(usage).value};
+  return {work_in(usage.total), gauges::parallelism(usage).value};
 }
 
 void add_budgets_near(const Effort& solution, const Leeway& leeway, std::vector<Budget>& budgets) {

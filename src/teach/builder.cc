@@ -67,8 +67,16 @@ bool includes_own_files(const Exercise& exercise, const toolchain::Build& build)
 // From clang's "a.cu:12:5: error: ..." or nvcc's "a.cu(12): error: ...".
 Problem first_error(const Exercise& exercise, const std::string& diagnostics) {
   Problem problem{reason::kCompileError, tr("the file does not compile", "文件无法通过编译")};
+  if (toolchain::misses_toolkit_header(diagnostics)) problem.reason = reason::kUnsupported;
   for (const std::string& line : split(diagnostics, "\n")) {
     if (line.starts_with("Unresolved extern")) problem.message = on_one_line(line);
+    for (const char* words : {"multiple definition of ", "duplicate symbol: "}) {
+      if (!line.contains(words)) continue;
+      const std::string_view name = line_after(line, words);
+      problem.message = tr("the tests define {} too, so give yours another name",
+                           "测试代码也定义了 {}，请给你的换一个名字",
+                           trimmed(name.substr(0, name.find(';')), "`'"));
+    }
     if (!line.starts_with(exercise.file_name()) || !line.contains("error: ")) continue;
     problem.line = leading_number(line.substr(exercise.file_name().size() + 1)).value_or(0);
     problem.message = line_after(line, "error: ");

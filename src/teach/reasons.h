@@ -31,6 +31,6 @@ inline constexpr const char* kOverBudget = "over-budget:";
 // Those that an exercise may expect of its starter, besides findings and budgets.
 inline constexpr std::array kExpectable{
     kEmpty,     kCompileError, kSignature,        kWrongAnswer, kLaunchFailed, kCrash,
-    kEarlyExit, kForbidden,    kInstructionLimit, kOutputLimit, kMemoryLimit};
+    kEarlyExit, kForbidden,    kInstructionLimit, kOutputLimit, kMemoryLimit,  kUnsupported};
 
 }  // namespace warplab::teach::reason

@@ -98,6 +98,7 @@ class Costing {
   InstructionCost of_library(LibraryCost call) const {
     InstructionCost cost = on(Pipe::Fp64, call.fp64);
     cost.instructions = call.instructions;
+    cost.is_library_call = true;
     cost.pipes[Pipe::Special] = call.special;
     cost.pipes[Pipe::Fp32] = (call.instructions - call.fp64 - call.special) / 2.0;
     cost.latency = (call.instructions + call.fp64) * card_.latency.arithmetic / 2;

@@ -29,6 +29,7 @@ struct InstructionCost {
   u8 half_operations = 0;
   // For the whole warp.
   u32 tensor_operations = 0;
+  bool is_library_call = false;
   bool divides_integers = false;
   // An exact quotient or root.
   bool divides_floats = false;

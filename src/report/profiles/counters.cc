@@ -47,6 +47,7 @@ constexpr auto kMetricNames = std::to_array<std::string_view>({
     "smsp__thread_inst_executed.sum",
     "smsp__thread_inst_executed_pred_on.sum",
     "smsp__sass_branch_targets_threads_divergent.sum",
+    "warplab__math_library_instructions.sum",
     "l1tex__t_sectors.sum",
     "l1tex__t_sectors_lookup_hit.sum",
     "lts__t_sectors_srcunit_tex_op_read.sum",

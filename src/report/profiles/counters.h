@@ -52,6 +52,8 @@ enum class Counter : u8 {
   ThreadInstructions,
   WorkingThreadInstructions,
   DivergentBranches,
+  // Of the warps' instructions, those inside math functions that the host works out.
+  LibraryInstructions,
   L1Sectors,
   L1Hits,
   L2ReadSectors,

@@ -146,7 +146,7 @@ unsigned long long Test::next_random() {
 std::vector<float> Test::floats(std::size_t size, float least, float most) {
   std::vector<float> values(size);
   for (float& value : values) {
-    value = least + (most - least) * static_cast<float>(next_random() >> 40) * 0x1p-24F;
+    value = least + (most - least) * (static_cast<float>(next_random() >> 40) * 0x1p-24F);
   }
   return values;
 }

@@ -127,6 +127,11 @@ std::optional<std::string> explain_feature(std::string_view diagnostics, const S
                                  "identifier 'cudaStreamTailLaunch'"})) {
     return needs_nvcc(tr("Launching a kernel from a kernel", "在核函数中启动核函数"));
   }
+  if (diagnostics.contains("member declaration nearly matches") &&
+      diagnostics.contains("out-of-line definition") && diagnostics.contains("__device__")) {
+    return tr("clang wants a member's __device__ and __host__ repeated on its definition",
+              "clang 要求在成员的定义处重复写出它的 __device__ 和 __host__");
+  }
   if (diagnostics.contains("\"cudaDeviceSynchronize\") from a __")) {
     return tr(
         "since CUDA 12 a kernel cannot wait for its children. Today: put what follows the wait in "
@@ -178,6 +183,10 @@ bool misses_old_nvtx(std::string_view diagnostics) {
   return std::ranges::any_of(missing_headers(diagnostics), [](const std::string& header) {
     return header.starts_with("nvToolsExt");
   });
+}
+
+bool misses_toolkit_header(std::string_view diagnostics) {
+  return std::ranges::any_of(missing_headers(diagnostics), is_toolkit_header);
 }
 
 Strings options_unknown_to_clang(std::string_view diagnostics) {

@@ -20,6 +20,9 @@ bool needs_relocatable_code(std::string_view diagnostics);
 // Whether it includes <nvToolsExt.h> or its kin from where they once were.
 bool misses_old_nvtx(std::string_view diagnostics);
 
+// Whether it includes a header of NVIDIA's that warplab has not, such as Thrust's.
+bool misses_toolkit_header(std::string_view diagnostics);
+
 // Projects written for nvcc pass options that only GCC has.
 Strings options_unknown_to_clang(std::string_view diagnostics);
 
