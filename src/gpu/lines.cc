@@ -7,21 +7,6 @@
 
 namespace warplab::gpu {
 
-std::size_t join_lines(std::span<LineUse> uses) {
-  if (!std::ranges::is_sorted(uses, {}, &LineUse::line)) {
-    std::ranges::sort(uses, {}, &LineUse::line);
-  }
-  std::size_t count = 0;
-  for (const LineUse use : uses) {
-    if (count > 0 && uses[count - 1].line == use.line) {
-      uses[count - 1].words |= use.words;
-    } else {
-      uses[count++] = use;
-    }
-  }
-  return count;
-}
-
 LineList::LineList(const WarpAccess& access) {
   const auto lane_words = static_cast<u32>(low_bits(divide_up(access.bytes, kBankBytes)));
   bool rising = true;
@@ -53,8 +38,18 @@ void LineList::sort_and_join() {
       for (const i32 key : keys) rank += key < keys[index] ? 1 : 0;
       lines_[rank] = unsorted[index];
     }
+  } else {
+    std::ranges::sort(std::span(lines_).first(count_), {}, &LineUse::line);
   }
-  count_ = static_cast<u32>(join_lines({lines_.data(), count_}));
+  u32 kept = 0;
+  for (const LineUse use : lines()) {
+    if (kept > 0 && lines_[kept - 1].line == use.line) {
+      lines_[kept - 1].words |= use.words;
+    } else {
+      lines_[kept++] = use;
+    }
+  }
+  count_ = kept;
 }
 
 u32 LineList::sectors() const {

@@ -43,7 +43,4 @@ class LineList {
   u32 count_ = 0;
 };
 
-// Sorts the uses and joins those of one line. Returns how many are left at the front.
-std::size_t join_lines(std::span<LineUse> uses);
-
 }  // namespace warplab::gpu

@@ -14,7 +14,6 @@ inline KnownFootprints::Key KnownFootprints::key_of(const MachineAccess& made) {
 }
 
 inline u64 KnownFootprints::first_bucket(const Key& key, const exec::ThreadSet& threads) {
-  constexpr u64 kMixer = 0x9e37'79b9'7f4a'7c15;
   const u64 outline = u64{threads.warp_mask()} << 32 | threads.lanes(*threads.warps());
   const u64 hash = reinterpret_cast<std::uintptr_t>(key.pattern) * kMixer +
                    (key.form ^ key.form >> 35) * (kMixer * kMixer) +
@@ -27,10 +26,31 @@ void KnownFootprints::forget() {
   buckets_.fill(0);
 }
 
+// Compiled code knows fewer patterns than the interpreter, so an access must cost the same without
+// its own. Sorting a gather's lines would be dear.
+void KnownFootprints::join_repeats(std::vector<gpu::LineUse>& lines) {
+  const unsigned bits = std::bit_width(lines.size()) + 2;
+  places_.assign(std::size_t{1} << bits, 0);
+  u32 kept = 0;
+  for (const gpu::LineUse use : lines) {
+    u64 slot = use.line * kMixer >> (64 - bits);
+    while (places_[slot] != 0 && lines[places_[slot] - 1].line != use.line)
+      slot = (slot + 1) & (places_.size() - 1);
+    if (places_[slot] != 0) {
+      lines[places_[slot] - 1].words |= use.words;
+    } else {
+      lines[kept] = use;
+      places_[slot] = ++kept;
+    }
+  }
+  lines.resize(kept);
+}
+
 const Footprint& KnownFootprints::of(const MachineAccess& made) {
   const exec::Access& access = made.access;
   if (access.addresses.pattern == nullptr && !access.addresses.is_uniform()) {
     measure(made, irregular_);
+    join_repeats(irregular_.lines);
     return irregular_;
   }
   const Key key = key_of(made);
@@ -50,7 +70,7 @@ const Footprint& KnownFootprints::of(const MachineAccess& made) {
   entry.key = key;
   entry.threads = access.threads;
   measure(made, entry.footprint);
-  entry.footprint.lines.resize(gpu::join_lines(entry.footprint.lines));
+  join_repeats(entry.footprint.lines);
   return entry.footprint;
 }
 

@@ -91,6 +91,12 @@ void clocks(float* device) {
   std::printf("cycles %lld nanoseconds %.0f\n", cycles, milliseconds * 1e6);
 }
 
+// Neighbouring warps share a line, by an index that is no sum of multiples.
+__global__ void upsample(const float* in, float* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i / 2];
+}
+
 int main(int argc, char** argv) {
   const std::string scene = argc > 1 ? argv[1] : "kernels";
   float* device;
@@ -104,6 +110,7 @@ int main(int argc, char** argv) {
     for (const int step : {0, 32})
       sum_rows<<<128, 32>>>(device, device + kBytes / 8, 64, step * 128);
   }
+  if (scene == "upsample") upsample<<<1024, 256>>>(device, device + kBytes / 8);
   if (scene == "fault") increment<<<1, 32>>>(nullptr);
   if (scene == "abort") std::abort();
   return cudaDeviceSynchronize() != cudaSuccess;

@@ -68,9 +68,12 @@ class Kernels(unittest.TestCase):
         self.assertEqual(scene("kernels", "--jobs", 1)[0], scene("kernels", "--jobs", 5)[0])
 
     def test_compiling_changes_nothing(self):
+        upsampled = []
         for compiling in ("off", "eager"):
             with mock.patch.dict(os.environ, WARPLAB_JIT=compiling):
                 self.assertEqual(scene("kernels")[0], self.report)
+                upsampled.append(scene("upsample")[0])
+        self.assertEqual(*upsampled)
 
     def test_the_page_is_offline_and_escapes_source(self):
         page = (self.folder / "page.html").read_text()
