@@ -53,6 +53,15 @@ void add_focus_options(std::vector<Option>& options, report::Settings& settings)
               : tr("with --thread, only in kernels with this in their name",
                    "配合 --thread，只看名字包含它的核函数"),
       focus.kernel));
+  // A second name would leave the first unwatched.
+  options.back().apply = [&focus](const std::string& name) -> Result<> {
+    if (!focus.kernel.empty() && focus.kernel != name) {
+      return failure(tr("only one name can be given; use a part that both names have",
+                        "只能指定一个名字；请使用两个名字共有的部分"));
+    }
+    focus.kernel = name;
+    return {};
+  };
   options.push_back(count_option("--launch",
                                  watches
                                      ? tr("watch only the Nth launch of those, counting from 1",

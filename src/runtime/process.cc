@@ -157,6 +157,7 @@ void Process::finish() {
 void Process::end(int status) {
   release_output();
   tools.tell(&Tool::program_ending, true);
+  platform.flush_streams();
   std::fflush(nullptr);
   std::_Exit(status);
 }

@@ -1,6 +1,7 @@
 // Programs with many launches, by name.
 #include <cassert>
 #include <cstdio>
+#include <iostream>
 #include <string>
 
 constexpr int kCount = 1024;
@@ -18,6 +19,11 @@ __global__ void insist(int* data) { assert(data[0] == 0); }
 __global__ void announce(volatile int* flag) {
   __threadfence_system();
   *flag = 1;
+}
+
+__global__ void await(volatile int* flag) {
+  while (*flag != 7) {
+  }
 }
 
 int main(int, char** argv) {
@@ -43,6 +49,17 @@ int main(int, char** argv) {
     cudaStreamEndCapture(cudaStreamPerThread, &graph);
     cudaGraphInstantiate(&executable, graph, 0);
     for (;;) cudaGraphLaunch(executable, cudaStreamPerThread);
+  }
+  if (name == "buffered") {
+    std::ios::sync_with_stdio(false);
+    std::cout << "begun\n";
+    for (;;) fill<<<4, 256>>>(data);
+  }
+  if (name == "waiting") {
+    cudaStream_t other;
+    cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
+    await<<<1, 1>>>(data);
+    advance<<<1, 1, 0, other>>>(data, 10, 0);
   }
   if (name == "overrun") fill<<<5, 256>>>(data);
   if (name == "assert") insist<<<1, 1>>>(data);

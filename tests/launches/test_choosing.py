@@ -41,8 +41,21 @@ class Limit(unittest.TestCase):
         ran = loops("run", "graph", "--max-launches", 5)
         self.assertEqual((ran.status, ran.out), (124, "step 1\nstep 2\nstep 3\nstep 1\n"))
 
+    def test_keeps_what_cout_has_buffered(self):
+        ran = loops("run", "buffered", "--max-launches", 5)
+        self.assertEqual((ran.status, ran.out), (124, "begun\n"))
+
+    def test_a_kernel_may_wait_for_the_launch_that_is_held_back(self):
+        ran = loops("run", "waiting", "--max-launches", 2)
+        self.assertEqual((ran.status, ran.report["incomplete"]["reason"]), (124, "launches"))
+
 
 class Watching(unittest.TestCase):
+    def test_a_second_name_is_refused(self):
+        ran = warplab("check", "loops.cu", "--kernel", "fill", "--kernel", "advance")
+        self.assertEqual(ran.returncode, 125)
+        self.assertIn("only one name", ran.stderr)
+
     def test_what_an_unwatched_kernel_wrote_is_set(self):
         ran = loops("check", "steps", "--kernel", "advance", "--strict")
         self.assertEqual((ran.status, kinds(ran)), (0, []))

@@ -49,6 +49,8 @@ void report_fault(Device& device, const exec::Fault& fault, const std::string& k
     process.end(kStoppedStatus);
   }
   const bool hangs = fault.kind == FaultKind::Hang;
+  // It may be waiting for the launch that --max-launches holds back.
+  if (hangs && process.scheduler.holds_back_a_launch()) process.end_at_launch_limit();
   if (hangs) {
     device.output.flush();
     std::fflush(stdout);

@@ -209,6 +209,8 @@ struct Platform {
   std::shared_ptr<report::Tally> tally = std::make_shared<report::Tally>();
   // Null unless the program is being debugged.
   std::unique_ptr<DebuggerLink> debugger;
+  // For what the program has printed into buffers that fflush() does not know.
+  std::function<void()> flush_streams = [] {};
 };
 
 // That of the machine which the library was built for, for the program's one Process.

@@ -99,6 +99,7 @@ TaskPtr Scheduler::submit(Device& device, Work work, u64 stream, std::span<const
 void Scheduler::stop_at_launch_limit() {
   const u32 limit = process_.settings.max_launches;
   if (limit == 0 || ++launches_by_host_ <= limit) return;
+  is_at_launch_limit_ = true;
   finish_for_exit();
   process_.end_at_launch_limit();
 }

@@ -81,6 +81,7 @@ class Scheduler {
   void mark_stalled(Task& task);
   // Whether anything but this running task could still write device memory.
   bool others_may_write(const Task& task) const;
+  bool holds_back_a_launch() const { return is_at_launch_limit_; }
   // Without threads, whether the host or an earlier kernel stands still until this task ends.
   bool keeps_others_waiting() const {
     return threads_.is_single() && (waiting_hosts_ == 0 || running_.size() > 1);
@@ -120,6 +121,7 @@ class Scheduler {
   u64 streams_ = 0;
   u64 submitted_ = 0;
   u64 launches_by_host_ = 0;
+  std::atomic<bool> is_at_launch_limit_ = false;
   u64 tasks_run_ = 0;
   u64 calls_ended_ = 0;
   // By id, so that the oldest goes first.

@@ -1,6 +1,7 @@
 #include <pthread.h>
 
 #include <cstdlib>
+#include <iostream>
 
 #include "report/transport/channel.h"
 #include "report/transport/line_socket.h"
@@ -47,7 +48,8 @@ Platform platform_of_program(const report::Settings& settings) {
             channel->send(record);
           },
           tally,
-          debugger_link(settings.debugger)};
+          debugger_link(settings.debugger),
+          [] { std::cout.flush(); }};
 }
 
 }  // namespace warplab::runtime
