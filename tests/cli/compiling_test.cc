@@ -179,6 +179,16 @@ int main(int count, char**) {
   EXPECT_THAT(shell("warplab check a.cu -- far").err, HasSubstr("byte 8 of other"));
 }
 
+TEST_P(Compiling, AMemberDefinedWithoutItsQualifierRunsOrIsExplained) {
+  write("a.cu", "struct A { __device__ int f(); };\nint A::f() { return 1; }\nint main() {}\n");
+  const Ran ran = shell("warplab run a.cu");
+  if (GetParam() == std::string("nvcc")) {
+    EXPECT_EQ(ran.status, 0);
+  } else {
+    EXPECT_THAT(ran.err, HasSubstr("repeated on its definition"));
+  }
+}
+
 TEST_P(Compiling, WhatCannotRunSaysWhy) {
   write("a.cu", "\ntexture<float, 2> image;\nint main() {}\n");
   EXPECT_THAT(refusal("warplab run a.cu"),

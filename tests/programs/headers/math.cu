@@ -56,6 +56,9 @@ int main() {
   CHECK(float, ldexpf(x, -3), -5, 5, 0, x / 8);
   CHECK(double, std::pow(x, 3), -9, 9, 2, x* x* x);
   CHECK(double, sqrt(int(x)), 0, 99, 0.5, sqrtl(int(x)));
+  // Whole cubes and powers of ten come out exact.
+  CHECK(double, cbrt(floor(x) * floor(x) * floor(x)), 1, 999, 0, floorl(x));
+  CHECK(double, exp10(floor(x)), 0, 22, 0, powl(10, floorl(x)));
   CHECK(double, lgamma(x), 3, 50, 4, lgammal(x));
   CHECK(double, sinpi(x), -0.9, 0.9, 2, sinl(kPi * x));
   CHECK(double, erfcx(x), -5, 60, 4, expl(x * x) * erfcl(x));
