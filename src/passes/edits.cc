@@ -88,6 +88,21 @@ void widen_copies(llvm::Module& module) {
   }
 }
 
+void keep_vector_loads_whole(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.hasOptNone()) continue;
+    for (llvm::Instruction& instruction : make_early_inc_range(instructions(function))) {
+      auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
+      if (copy == nullptr) continue;
+      const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength());
+      const llvm::Value* source = llvm::getUnderlyingObject(copy->getRawSource());
+      if (length != nullptr && length->equalsInt(kWidestAccess) &&
+          llvm::isa<llvm::LoadInst>(source))
+        widen(*copy);
+    }
+  }
+}
+
 void restore_lines_of_loads(llvm::Module& module) {
   for (llvm::Function& function : module) {
     llvm::DenseMap<llvm::Value*, llvm::DILocation*> first_use;

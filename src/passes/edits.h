@@ -20,6 +20,10 @@ void keep_grid_constants_in_place(llvm::Module& module);
 // sixteen, and the profiler counts accesses. Such a memcpy or memset becomes a vector's.
 void widen_copies(llvm::Module& module);
 
+// Loads a float4 or the like through a pointer in one piece. Its four members would be merged with
+// the narrow loads of another branch.
+void keep_vector_loads_whole(llvm::Module& module);
+
 // A load that LLVM moves out of a loop loses its source line, and reports would blame the line
 // before it. It gets that of the first instruction that uses its value.
 void restore_lines_of_loads(llvm::Module& module);

@@ -26,9 +26,11 @@ struct Edit : llvm::PassInfoMixin<Edit> {
 void add_early_passes(llvm::ModulePassManager& passes, bool checks) {
   passes.addPass(Edit(keep_prints_together));
   passes.addPass(Edit(mark_grid_constants));
-  if (!checks) return;
-  passes.addPass(Edit(mark_indices));
-  passes.addPass(Edit(mark_unset_variables));
+  if (checks) {
+    passes.addPass(Edit(mark_indices));
+    passes.addPass(Edit(mark_unset_variables));
+  }
+  passes.addPass(Edit(keep_vector_loads_whole));
 }
 
 // On optimised code, just before the back end.
