@@ -10,7 +10,8 @@ static void try_size(int count, int n) {
   std::vector<double> sums(n);
   for (int i = 0; i < count * n; ++i) sums[i % n] += parts[i];
 
-  std::vector<float> total(n);
+  // Not zeros, or uploading it would pass for clearing the sums.
+  std::vector<float> total = test.floats(n, 1, 2);
   const std::vector<float> parts_before = parts;
   add_up(parts.data(), count, total.data(), n);
   test.expect("total", total, sums, {.absolute = 1e-5});

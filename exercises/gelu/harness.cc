@@ -4,10 +4,10 @@
 
 using namespace warplab::harness;
 
-static void try_size(int n) {
+static void try_size(int n, float most = 4) {
   const Kernel<const float*, float*, int> gelu("gelu");
   Test test("n = %d", n);
-  const std::vector<float> in = test.floats(n, -4, 4);
+  const std::vector<float> in = test.floats(n, -most, most);
   std::vector<double> values(in.begin(), in.end());
   for (double& x : values) x = 0.5 * x * (1 + std::tanh(0.79788456 * (x + 0.044715 * x * x * x)));
 
@@ -18,6 +18,7 @@ static void try_size(int n) {
 
 void tests() {
   for (const int n : {1000, 1, 33}) try_size(n);
+  try_size(100, 20);  // Here a tanh made of exponentials can overflow.
 }
 
 void workload() { try_size(4096); }

@@ -18,6 +18,7 @@ void tests() {
   try_size(300, 7);
   try_size(1, 1);
   try_size(33, 50);
+  try_size(2, 1200);  // Too many for counters of one byte.
 }
 
 void workload() { try_size(4096, 20); }

@@ -18,6 +18,8 @@ void tests() {
   try_sizes(1000, 33);
   try_sizes(1, 300);
   try_sizes(96001, 48000);
+  // A ratio that was rounded, even to a double, falls just short of some whole numbers here.
+  try_sizes(700, 500);
 }
 
 void workload() { try_sizes(6000, 4096); }

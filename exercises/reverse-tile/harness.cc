@@ -14,6 +14,9 @@ static void try_tiles(int tiles) {
   const Array<int> out = test.output<int>("out", n);
   reverse_tiles.launch({tiles, kTile}, test.input("in", in), out);
   test.expect(out, reversed);
+  test.require(reverse_tiles.ptx().find(".shared") != std::string::npos,
+               "reverse_tiles should still go through shared memory",
+               "reverse_tiles 仍应借助共享内存");
 }
 
 void tests() {

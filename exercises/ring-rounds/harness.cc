@@ -16,7 +16,8 @@ static void try_slabs(int slabs) {
 }
 
 void tests() {
-  for (const int slabs : {1, 2, 7}) try_slabs(slabs);
+  // The last is too many for a longer ring to hide the fault.
+  for (const int slabs : {1, 2, 7, 101}) try_slabs(slabs);
 }
 
 void workload() { try_slabs(16); }

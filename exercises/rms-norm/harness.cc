@@ -29,6 +29,7 @@ void tests() {
   try_shape(3, 1, 1);
   try_shape(2, 33, 1e-3F);
   try_shape(3, 1000, 10);
+  try_shape(1, 5000, 1);  // Too long for a copy of the row that has a guessed size.
 }
 
 void workload() { try_shape(16, 1024, 1); }
