@@ -13,6 +13,11 @@ namespace {
 
 using memory::AllocationKind;
 
+// The optimiser breaks a small variable into pieces: NAME_$_0, NAME_$_1 and so on.
+constexpr std::string_view kPiece = "_$_";
+// clang keeps a local array that never changes as __const_$_FUNCTION_$_NAME.
+constexpr std::string_view kLocalConstant = "__const_$_";
+
 AllocationName allocation_name(const Array& array, Host& host) {
   if (!array.allocated_at) return {};
   // Its site is that of the launch.
@@ -31,10 +36,9 @@ bool counts_elements(const Array& array, u64 address, u32 element_bytes) {
 std::string name_of(const Array& array, Host& host) {
   if (array.storage == Storage::Local) return tr("the thread's local array", "线程的局部数组");
   if (!array.symbol.empty()) {
-    // clang keeps a local array that never changes as __const_$_FUNCTION_$_NAME.
-    if (array.symbol.starts_with("__const_$_"))
-      return array.symbol.substr(array.symbol.rfind("$_") + 2);
-    const std::string name = readable_name(array.symbol);
+    if (array.symbol.starts_with(kLocalConstant))
+      return array.symbol.substr(array.symbol.rfind(kPiece) + kPiece.size());
+    const std::string name = readable_name(array.symbol.substr(0, array.symbol.find(kPiece)));
     const std::size_t scope = name.rfind("::");
     const std::string own = scope == std::string::npos ? name : name.substr(scope + 2);
     return array.pointers.empty() ? own
@@ -72,6 +76,8 @@ ArrayPtr as_reached_at(const ArrayPtr& array, const SourceLine& where, bool writ
 }
 
 std::string element_of(const Array& array, u64 address, u32 element_bytes, Host& host) {
+  if (array.symbol.contains(kPiece) && !array.symbol.starts_with(kLocalConstant))
+    return name_of(array, host);
   const auto offset = static_cast<i64>(address - array.address);
   if (!counts_elements(array, address, element_bytes)) {
     return tr("byte {0} of {1}", "{1} 的第 {0} 字节", offset, name_of(array, host));
