@@ -1,6 +1,9 @@
 // Cooperative groups: blocks, parts of warps, clusters and grids.
 #pragma once
 
+// Programs rely on NVIDIA's header to bring this in.
+#include <cfloat>
+
 #include "cuda_runtime.h"
 
 #ifdef __CUDA__

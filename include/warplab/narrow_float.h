@@ -34,6 +34,12 @@ struct __align__(2) NARROW {
 
   WARPLAB_HOST_DEVICE operator float() const { return NARROW_WIDEN(*this); }
   WARPLAB_HOST_DEVICE operator NARROW_RAW() const { return {__x}; }
+  WARPLAB_HOST_DEVICE operator NARROW_RAW() const volatile { return {__x}; }
+  // As a template, it leaves the class its plain assignment.
+  template <class = void>
+  WARPLAB_HOST_DEVICE void operator=(const NARROW_RAW& raw) volatile {
+    __x = raw.x;
+  }
 };
 
 WARPLAB_HOST_DEVICE NARROW NARROW_OF_BITS(unsigned short bits) { return NARROW_RAW{bits}; }

@@ -65,7 +65,7 @@ Result<Strings> apply_options(const Command& command, Strings words) {
   for (const Option& option : command.options) {
     const auto apply = [&option](const std::string& value) {
       const Result<> applied = option.apply(value);
-      if (!applied) throw CLI::ValidationError(value, applied.error().message);
+      if (!applied) throw CLI::ValidationError(option.name + ' ' + value, applied.error().message);
     };
     CLI::Option* added =
         option.value_name.empty() ? parser.add_flag(option.name) : parser.add_option(option.name);

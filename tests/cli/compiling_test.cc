@@ -179,6 +179,35 @@ int main(int count, char**) {
   EXPECT_THAT(shell("warplab check a.cu -- far").err, HasSubstr("byte 8 of other"));
 }
 
+TEST_P(Compiling, HeadersLeaveAProgramItsNamesAndHabits) {
+  write("a.cu", R"(#define M 16
+#define N 16
+#define K 16
+#include <cooperative_groups.h>
+#include <mma.h>
+#include <cstdio>
+__device__ long long atomicAdd(long long* at, long long value) { return *at += value; }
+struct Pair { float x, y; };
+__global__ void k(int n, int racing) {
+  __shared__ half halves[2];
+  __shared__ Pair sum;
+  volatile half* watched = halves;
+  if (threadIdx.x == 0) watched[0] = __float2half(n), sum.x = n;
+  if (racing || threadIdx.x == 0) sum.y = threadIdx.x;
+  __syncthreads();
+#pragma unroll
+  long long total = FLT_MAX > 1;
+  if (threadIdx.x == 0) printf("%lld %g %g\n", atomicAdd(&total, 2), float(halves[0]), sum.x + sum.y);
+}
+int main(int count, char**) {
+  k<<<1, 32>>>(4, count > 1);
+  return cudaDeviceSynchronize();
+}
+)");
+  EXPECT_THAT(shell("warplab check a.cu"), testing::FieldsAre(0, "3 4 4\n", testing::_));
+  EXPECT_THAT(shell("warplab check a.cu -- race").err, HasSubstr("writes sum and another"));
+}
+
 TEST_P(Compiling, AMemberDefinedWithoutItsQualifierRunsOrIsExplained) {
   write("a.cu", "struct A { __device__ int f(); };\nint A::f() { return 1; }\nint main() {}\n");
   const Ran ran = shell("warplab run a.cu");

@@ -25,13 +25,15 @@
 // Relaxed order would let the compiler turn an exchange into a store; PTX gets no fence from this.
 #define WARPLAB_FETCH(operation) __atomic_fetch_##operation(address, value, __ATOMIC_SEQ_CST)
 
+#define WARPLAB_COMBINING_ATOMICS(T, r, sign, bits)                     \
+  WARPLAB_ATOMIC(atomicMin, T, r, "min." sign bits, WARPLAB_FETCH(min)) \
+  WARPLAB_ATOMIC(atomicMax, T, r, "max." sign bits, WARPLAB_FETCH(max)) \
+  WARPLAB_ATOMIC(atomicAnd, T, r, "and.b" bits, WARPLAB_FETCH(and))     \
+  WARPLAB_ATOMIC(atomicOr, T, r, "or.b" bits, WARPLAB_FETCH(or))        \
+  WARPLAB_ATOMIC(atomicXor, T, r, "xor.b" bits, WARPLAB_FETCH(xor))
 #define WARPLAB_INTEGER_ATOMICS(T, r, sign, bits)                        \
+  WARPLAB_COMBINING_ATOMICS(T, r, sign, bits)                            \
   WARPLAB_ATOMIC(atomicAdd, T, r, "add.u" bits, WARPLAB_FETCH(add))      \
-  WARPLAB_ATOMIC(atomicMin, T, r, "min." sign bits, WARPLAB_FETCH(min))  \
-  WARPLAB_ATOMIC(atomicMax, T, r, "max." sign bits, WARPLAB_FETCH(max))  \
-  WARPLAB_ATOMIC(atomicAnd, T, r, "and.b" bits, WARPLAB_FETCH(and))      \
-  WARPLAB_ATOMIC(atomicOr, T, r, "or.b" bits, WARPLAB_FETCH(or))         \
-  WARPLAB_ATOMIC(atomicXor, T, r, "xor.b" bits, WARPLAB_FETCH(xor))      \
   WARPLAB_ATOMIC(atomicExch, T, r, "exch.b" bits,                        \
                  __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST))  \
   WARPLAB_DEVICE T atomicCAS(T* address, T expected, T value) {          \
@@ -41,7 +43,8 @@
   WARPLAB_COMPARE_AND_SWAP(atomicCAS_system, T, r, "atom.sys.cas.b" bits)
 WARPLAB_INTEGER_ATOMICS(int, "r", "s", "32")
 WARPLAB_INTEGER_ATOMICS(unsigned, "r", "u", "32")
-WARPLAB_INTEGER_ATOMICS(long long, "l", "s", "64")
+// CUDA has no others for this type, so programs define their own.
+WARPLAB_COMBINING_ATOMICS(long long, "l", "s", "64")
 WARPLAB_INTEGER_ATOMICS(unsigned long long, "l", "u", "64")
 WARPLAB_COMPARE_AND_SWAP(atomicCAS, unsigned short, "h", "atom.cas.b16")
 
@@ -103,6 +106,7 @@ WARPLAB_WIDE_ATOMICS(_system, ".sys")
 
 #undef WARPLAB_DERIVED_ATOMICS
 #undef WARPLAB_INTEGER_ATOMICS
+#undef WARPLAB_COMBINING_ATOMICS
 #undef WARPLAB_FETCH
 #undef WARPLAB_COMPARE_AND_SWAP
 #undef WARPLAB_SCOPED_ATOMIC

@@ -72,14 +72,27 @@ void respell_assembly(std::string_view text, std::string_view code, std::size_t 
   }
 }
 
+void drop_stray_unrolling(std::string_view code, Edits& edits) {
+  constexpr std::size_t kEnough = 400;
+  for (std::size_t at = 0; (at = code.find("#pragma unroll", at)) != kNowhere; ++at) {
+    const std::size_t end = std::min(code.find('\n', at), code.size());
+    const std::vector<source::Token> next = source::tokens_of(code.substr(end, kEnough));
+    // A call may be of a macro that makes a loop.
+    if (next.size() < 2 || next[0].is_one_of({"for", "while", "do", "#"}) ||
+        (next[0] != "if" && next[1] == "("))
+      continue;
+    for (std::size_t dropped = at; dropped < end; ++dropped) edits[dropped] = "";
+  }
+}
+
 }  // namespace
 
-std::string respelt_for_clang(std::string_view text, bool others_construct) {
+std::string respelt_for_clang(std::string_view text, std::string_view other_code) {
   const std::string code = source::code_only(text);
   Edits edits;
   respell_launches(code, edits);
-  if (code.contains("__shared__") && (others_construct || may_construct_objects(code)))
-    leave_shared_unconstructed(code, edits);
+  leave_shared_unconstructed(code, other_code, edits);
+  drop_stray_unrolling(code, edits);
   for (const std::string_view keyword : {"asm", "__asm", "__asm__"}) {
     for (std::size_t at = 0; (at = find_word(code, keyword, at)) != kNowhere; ++at) {
       respell_assembly(text, code, at, edits);

@@ -12,16 +12,14 @@ namespace warplab::toolchain {
 //   k<<<{2, 2}, {16, 16}>>>()              braces for a dim3
 //   asm("mov.u32 %0, %laneid;" : ...)      a register's name with a single %
 //   __shared__ Vector tile[32];            a constructor, which nvcc does not run
+//   #pragma unroll                         where no loop follows
 //
-// `others_construct` says whether may_construct_objects() holds for another of the program's files.
-std::string respelt_for_clang(std::string_view text, bool others_construct = false);
-
-// Whether the code seems to have a class with a constructor, or a member with an initialiser.
-bool may_construct_objects(std::string_view code);
+// `other_code` is that of the program's other files, which may define its classes.
+std::string respelt_for_clang(std::string_view text, std::string_view other_code = {});
 
 // What takes the place of the character at each position.
 using Edits = std::map<std::size_t, std::string>;
 
-void leave_shared_unconstructed(std::string_view code, Edits& edits);
+void leave_shared_unconstructed(std::string_view code, std::string_view other_code, Edits& edits);
 
 }  // namespace warplab::toolchain

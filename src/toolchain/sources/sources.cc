@@ -145,11 +145,11 @@ std::optional<SourceLine> Sources::find(std::string_view word) const {
 }
 
 void Sources::respell_for_clang() {
-  const bool constructs = files_.size() > 1 && find("__shared__") &&
-                          std::ranges::any_of(files_, may_construct_objects, &SourceFile::code);
+  std::string all_code;
+  for (const SourceFile& file : files_) all_code += file.code + '\n';
   for (SourceFile& file : files_) {
     if (file.kind.value_or(SourceKind::Cuda) != SourceKind::Cuda) continue;
-    std::string respelt = respelt_for_clang(file.text, constructs);
+    std::string respelt = respelt_for_clang(file.text, all_code);
     if (respelt == file.text) continue;
     file.text = std::move(respelt);
     file.code = source::code_only(file.text);
