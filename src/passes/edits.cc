@@ -1,6 +1,7 @@
 #include "passes/edits.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -20,7 +21,8 @@ bool only_loads(const llvm::User* user) {
   return llvm::all_of(user->users(), only_loads);
 }
 
-void widen(llvm::MemIntrinsic& call) {
+// A frozen value keeps the optimiser from loading its members one by one, on other lines.
+void widen(llvm::MemIntrinsic& call, bool freezes = false) {
   const llvm::Align wide(kWidestAccess);
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call.getLength());
   const auto bytes = length != nullptr ? length->getZExtValue() : 0;
@@ -34,11 +36,22 @@ void widen(llvm::MemIntrinsic& call) {
   if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call)) {
     if (copy->getSourceAlign().valueOrOne() < wide) return;
     value = builder.CreateAlignedLoad(words, copy->getRawSource(), wide);
+    if (freezes) value = builder.CreateFreeze(value);
   } else if (call.getArgOperand(1) != builder.getInt8(0)) {
     return;
   }
   builder.CreateAlignedStore(value, call.getRawDest(), wide);
   call.eraseFromParent();
+}
+
+// Whether it is one side of an `if` with an `else`, or of `?:`.
+bool has_alternative(const llvm::BasicBlock& block) {
+  const llvm::BasicBlock* test = block.getSinglePredecessor();
+  const llvm::BasicBlock* join = block.getSingleSuccessor();
+  return test != nullptr && join != nullptr && llvm::succ_size(test) == 2 &&
+         llvm::all_of(successors(test), [join](const llvm::BasicBlock* side) {
+           return side->getSingleSuccessor() == join;
+         });
 }
 
 }  // namespace
@@ -93,12 +106,12 @@ void keep_vector_loads_whole(llvm::Module& module) {
     if (function.hasOptNone()) continue;
     for (llvm::Instruction& instruction : make_early_inc_range(instructions(function))) {
       auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
-      if (copy == nullptr) continue;
+      if (copy == nullptr || !has_alternative(*copy->getParent())) continue;
       const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy->getLength());
       const llvm::Value* source = llvm::getUnderlyingObject(copy->getRawSource());
       if (length != nullptr && length->equalsInt(kWidestAccess) &&
           llvm::isa<llvm::LoadInst>(source))
-        widen(*copy);
+        widen(*copy, true);
     }
   }
 }
