@@ -8,6 +8,7 @@
 #include "cli/suggestion.h"
 #include "report/printable.h"
 #include "report/source_file.h"
+#include "support/attempt.h"
 
 namespace warplab::cli {
 namespace {

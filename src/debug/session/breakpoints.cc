@@ -1,6 +1,7 @@
 #include "debug/session/breakpoints.h"
 
 #include "debug/values/display.h"
+#include "support/attempt.h"
 #include "support/language.h"
 
 namespace warplab::debug {

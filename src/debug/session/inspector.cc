@@ -2,6 +2,7 @@
 
 #include "debug/values/display.h"
 #include "report/finding.h"
+#include "support/attempt.h"
 #include "support/language.h"
 
 namespace warplab::debug {

@@ -6,6 +6,7 @@
 #include "gpu/banks.h"
 #include "gpu/sectors.h"
 #include "report/finding.h"
+#include "support/attempt.h"
 
 namespace warplab::debug {
 namespace {

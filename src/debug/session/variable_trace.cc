@@ -5,6 +5,7 @@
 #include "debug/session/recorder.h"
 #include "debug/values/display.h"
 #include "source/lexer.h"
+#include "support/attempt.h"
 
 namespace warplab::debug {
 

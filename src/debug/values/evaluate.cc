@@ -4,6 +4,7 @@
 #include "debug/symbols/names.h"
 #include "debug/values/viewpoint.h"
 #include "exec/numeric/half.h"
+#include "support/attempt.h"
 #include "support/language.h"
 #include "support/text.h"
 

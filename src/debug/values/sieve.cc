@@ -1,5 +1,7 @@
 #include "debug/values/sieve.h"
 
+#include "support/attempt.h"
+
 namespace warplab::debug {
 namespace {
 

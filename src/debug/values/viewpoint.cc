@@ -4,6 +4,7 @@
 
 #include "debug/symbols/names.h"
 #include "exec/numeric/half.h"
+#include "support/attempt.h"
 #include "support/language.h"
 
 namespace warplab::debug {
