@@ -117,6 +117,20 @@ TEST(Instructions, ApproximationsAreExactWhereProgramsRelyOnIt) {
   EXPECT_EQ(result_of("div.approx.f32 %r0, 0f7f000000, 0f7f000000"), 0);
 }
 
+// The count is an H100's for div.approx. On an H200 both forms gave the same bits.
+TEST(Instructions, FastDivisionMissesWholeQuotients) {
+  for (const char* form : {"approx", "full"}) {
+    int missed = 0;
+    for (int whole = 0; whole < 200; ++whole) {
+      missed += result_of(fmt::format("div.{}.f32 %r0, {}.0, 7.0", form, 7 * whole)) !=
+                std::bit_cast<u32>(static_cast<float>(whole));
+    }
+    EXPECT_EQ(missed, 110) << form;
+  }
+  EXPECT_EQ(result_of("div.full.f32 %r0, 0f7f000000, 0f7f000000"), std::bit_cast<u32>(1.0F));
+  EXPECT_EQ(result_of("div.full.f32 %r0, 0f00000200, 0f00000100"), std::bit_cast<u32>(2.0F));
+}
+
 TEST(Instructions, BadAddressesOfCopiesAndMatricesFault) {
   EXPECT_EQ(fault_on_tile("cp.async.ca.shared.global [tile], [%in+512], 4;").kind,
             FaultKind::IllegalAddress);

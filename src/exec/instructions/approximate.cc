@@ -41,13 +41,14 @@ WARPLAB_INLINE double of_high_word(double a) {
 
 double double_reciprocal_root(double a) { return with_gpu_nan(reciprocal_root(a), a); }
 
-WARPLAB_INLINE float divide_full(Mode mode, float a, float b) {
-  return with_gpu_nan(flushed(mode, flushed(mode, a) / flushed(mode, b)));
-}
-
-// It multiplies by the reciprocal, which is flushed to zero for a huge divisor.
-WARPLAB_INLINE float divide_approximately(Mode mode, float a, float b) {
-  return divide_full(mode, a, std::abs(b) > 0x1p126F ? b * 0x1p126F : b);
+// A GPU multiplies by the reciprocal, so that 21 / 7 is not 3. Only div.full scales a huge divisor
+// down; otherwise its reciprocal is flushed to zero.
+template <bool kFull>
+WARPLAB_INLINE float quotient(Mode mode, float a, float b) {
+  const float size = std::abs(b);
+  const float scale = size < 0x1p-126F ? 0x1p24F : kFull && size > 0x1p126F ? 0.25F : 1;
+  const float factor = flushed(reciprocal(flushed(mode, b) * scale));
+  return with_gpu_nan(flushed(mode, flushed(mode, flushed(mode, a) * scale) * factor));
 }
 
 template <Bind kBind>
@@ -69,8 +70,8 @@ bool bind_half(Binder& binder) {
 
 constinit const InstructionRows kApproximateInstructions{
     {Opcode::Cos, kBindSingle<numeric::approximate_cosine>},
-    {Opcode::Div, taking<with_flushing<bind_fast<divide_full>>, Mod::Full, Mod::F32>},
-    {Opcode::Div, taking<with_flushing<bind_fast<divide_approximately>>, Mod::Approx, Mod::F32>},
+    {Opcode::Div, taking<with_flushing<bind_fast<quotient<true>>>, Mod::Full, Mod::F32>},
+    {Opcode::Div, taking<with_flushing<bind_fast<quotient<false>>>, Mod::Approx, Mod::F32>},
     {Opcode::Ex2, kBindSingle<numeric::approximate_exp2>},
     {Opcode::Ex2, bind_half<numeric::approximate_exp2>},
     {Opcode::Lg2, kBindSingle<numeric::approximate_log2>},
